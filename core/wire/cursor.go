@@ -1,0 +1,161 @@
+// Package wire reads the little-endian fields that binlog events are made of.
+// A Cursor remembers its first failure, so a decoder reads like the format and
+// checks once. Given a Trace, the same decoder also reports each field's bytes.
+package wire
+
+import (
+	"encoding/binary"
+	"fmt"
+	"strconv"
+)
+
+// Error says which field could not be read, and where in its buffer it starts.
+type Error struct {
+	Field  string
+	Offset int
+	Cause  string
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s at byte %d %s", e.Field, e.Offset, e.Cause)
+}
+
+// Cursor reads fields in order. After a failure every read returns zero.
+type Cursor struct {
+	buf   []byte
+	pos   int
+	err   error
+	trace *Trace
+}
+
+// NewCursor reads buf from offset pos. The trace may be nil.
+func NewCursor(buf []byte, pos int, trace *Trace) Cursor {
+	return Cursor{buf: buf, pos: min(pos, len(buf)), trace: trace}
+}
+
+// Err returns the first failure.
+func (c *Cursor) Err() error { return c.err }
+
+// Pos returns the offset of the next unread byte.
+func (c *Cursor) Pos() int { return c.pos }
+
+// Left returns the number of unread bytes, which is 0 after a failure.
+func (c *Cursor) Left() int { return len(c.buf) - c.pos }
+
+// Fail records a failure unless there already is one, and ends the reading.
+func (c *Cursor) Fail(field, cause string) {
+	if c.err == nil {
+		c.err = &Error{Field: field, Offset: c.pos, Cause: cause}
+	}
+	c.pos = len(c.buf)
+}
+
+func (c *Cursor) take(field string, n int) []byte {
+	if n < 0 || n > c.Left() {
+		c.Fail(field, "is cut short")
+		return nil
+	}
+	b := c.buf[c.pos : c.pos+n : c.pos+n]
+	c.pos += n
+	return b
+}
+
+// Bytes returns a view of the next n bytes. A trace shows them in hex.
+func (c *Cursor) Bytes(field string, n int) []byte {
+	b := c.take(field, n)
+	if c.Tracing() {
+		c.trace.Add(field, hexPreview(b), c.pos-n, c.pos)
+	}
+	return b
+}
+
+// Text is Bytes for a field that a trace should show as text.
+func (c *Cursor) Text(field string, n int) []byte {
+	b := c.take(field, n)
+	if c.Tracing() {
+		c.trace.Add(field, textPreview(b), c.pos-n, c.pos)
+	}
+	return b
+}
+
+// Uint reads an unsigned integer of n bytes, 8 at most.
+func (c *Cursor) Uint(field string, n int) uint64 {
+	v := Uint(c.take(field, n))
+	c.traceUint(field, v, c.pos-n)
+	return v
+}
+
+// U8 reads one byte.
+func (c *Cursor) U8(field string) uint8 { return uint8(c.Uint(field, 1)) }
+
+// U16 reads two bytes.
+func (c *Cursor) U16(field string) uint16 { return uint16(c.Uint(field, 2)) }
+
+// U32 reads four bytes.
+func (c *Cursor) U32(field string) uint32 { return uint32(c.Uint(field, 4)) }
+
+// U64 reads eight bytes.
+func (c *Cursor) U64(field string) uint64 { return c.Uint(field, 8) }
+
+// Packed reads the length-encoded integer of the client protocol.
+func (c *Cursor) Packed(field string) uint64 {
+	start := c.pos
+	v := Uint(c.take(field, 1))
+	switch v {
+	case 251, 255:
+		c.pos = start
+		c.Fail(field, "is not a packed integer")
+		return 0
+	case 252:
+		v = Uint(c.take(field, 2))
+	case 253:
+		v = Uint(c.take(field, 3))
+	case 254:
+		v = Uint(c.take(field, 8))
+	}
+	c.traceUint(field, v, start)
+	return v
+}
+
+func (c *Cursor) traceUint(field string, v uint64, start int) {
+	if c.Tracing() {
+		c.trace.Add(field, strconv.FormatUint(v, 10), start, c.pos)
+	}
+}
+
+// Tracing reports whether fields are being recorded. Guard any formatting
+// that is done only for Show with it.
+func (c *Cursor) Tracing() bool { return c.trace != nil && c.err == nil }
+
+// Show replaces the traced value of the field or group that was just read.
+func (c *Cursor) Show(value string) {
+	if c.Tracing() {
+		c.trace.show(value)
+	}
+}
+
+// Begin opens a group of fields in the trace, and End closes it.
+func (c *Cursor) Begin(group string) {
+	if c.trace != nil {
+		c.trace.Begin(group, c.pos)
+	}
+}
+
+// End closes the group opened by the matching Begin.
+func (c *Cursor) End() {
+	if c.trace != nil {
+		c.trace.End(c.pos)
+	}
+}
+
+// Uint decodes up to 8 little-endian bytes.
+func Uint(b []byte) uint64 {
+	if len(b) >= 8 {
+		return binary.LittleEndian.Uint64(b)
+	}
+	var v uint64
+	for i, x := range b {
+		v |= uint64(x) << (8 * i)
+	}
+	return v
+}
