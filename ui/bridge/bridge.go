@@ -39,6 +39,8 @@ type Host interface {
 	PickFolder()
 	// Sample returns a bundled log, such as "shop.000001.gz".
 	Sample(name string) (File, error)
+	// TextFile makes a file of pasted text.
+	TextFile(name, text string) File
 
 	// OnEngine sets the receiver of changes to the engine. It runs as by Update.
 	OnEngine(receive func(EngineEvent))
