@@ -1,0 +1,67 @@
+package pool_test
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"testing"
+
+	"binlens/core/pool"
+)
+
+type scale struct {
+	Factor int
+	remote bool
+}
+
+var errSeven = errors.New("seven")
+
+func counting(i int) pool.Piece[int] { return pool.Piece[int]{Params: i, Local: i%10 == 0} }
+
+type dead struct{}
+
+func (dead) Call(context.Context, string, []byte) ([]byte, error) { return nil, errors.New("dead") }
+
+func TestResultsComeInOrderFromEveryKindOfWorker(t *testing.T) {
+	var remoteRuns atomic.Int32
+	servedOne := make(chan struct{})
+	task := pool.Task[scale, int, int]{Name: "scale", Run: func(_ context.Context, s *scale, n int) (int, error) {
+		switch {
+		case s.remote && n%10 == 0:
+			t.Errorf("local piece %d ran on a remote", n)
+		case s.remote && remoteRuns.Add(1) == 1:
+			close(servedOne)
+		case !s.remote && n%10 != 0:
+			<-servedOne
+		}
+		return n * s.Factor, nil
+	}}
+	server := pool.NewServer(func(s *scale) { s.remote = true }, task)
+	p := pool.New(&scale{Factor: 3}, 2, []pool.Remote{server, dead{}})
+	seen := 0
+	err := task.Map(t.Context(), p, 500, counting, func(i, r int) error {
+		if i != seen || r != 3*i {
+			t.Errorf("result %d is %d for piece %d", seen, r, i)
+		}
+		seen++
+		return nil
+	})
+	if err != nil || seen != 500 {
+		t.Fatalf("%d results, error %v", seen, err)
+	}
+}
+
+func TestARemoteErrorKeepsItsType(t *testing.T) {
+	task := pool.Task[scale, int, int]{Name: "fail", Run: func(_ context.Context, _ *scale, n int) (int, error) {
+		if n == 7 {
+			return 0, errSeven
+		}
+		return n, nil
+	}}
+	p := pool.New(&scale{Factor: 1}, 1, []pool.Remote{pool.NewServer(func(*scale) {}, task)})
+	last := 0
+	err := task.Map(t.Context(), p, 100, counting, func(i, _ int) error { last = i; return nil })
+	if !errors.Is(err, errSeven) || last != 6 {
+		t.Fatalf("error %v after piece %d", err, last)
+	}
+}
