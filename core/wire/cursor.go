@@ -4,6 +4,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"strconv"
@@ -50,6 +51,22 @@ func (c *Cursor) Fail(field, cause string) {
 	c.pos = len(c.buf)
 }
 
+// Reject is Fail for the field of n bytes that was just read.
+func (c *Cursor) Reject(field string, n int, cause string) {
+	if c.err == nil {
+		c.pos -= n
+		c.Fail(field, cause)
+	}
+}
+
+// Peek returns the next byte without reading it, or 0 if there is none.
+func (c *Cursor) Peek() byte {
+	if c.pos < len(c.buf) {
+		return c.buf[c.pos]
+	}
+	return 0
+}
+
 func (c *Cursor) take(field string, n int) []byte {
 	if n < 0 || n > c.Left() {
 		c.Fail(field, "is cut short")
@@ -76,6 +93,18 @@ func (c *Cursor) Text(field string, n int) []byte {
 		c.trace.Add(field, textPreview(b), c.pos-n, c.pos)
 	}
 	return b
+}
+
+// Terminated reads text that ends in a NUL, and returns it without the NUL.
+func (c *Cursor) Terminated(field string) []byte {
+	text, _, _ := bytes.Cut(c.buf[c.pos:], []byte{0})
+	if c.Bytes(field, len(text)+1) == nil {
+		return nil
+	}
+	if c.Tracing() {
+		c.Show(textPreview(text))
+	}
+	return text
 }
 
 // Uint reads an unsigned integer of n bytes, 8 at most.
@@ -145,6 +174,15 @@ func (c *Cursor) Begin(group string) {
 func (c *Cursor) End() {
 	if c.trace != nil {
 		c.trace.End(c.pos)
+	}
+}
+
+// EndSummary is End for a group that should show its fields' values as its
+// own, apart from those of the named fields.
+func (c *Cursor) EndSummary(omit ...string) {
+	if c.trace != nil {
+		c.trace.End(c.pos)
+		c.trace.summarize(omit)
 	}
 }
 

@@ -2,6 +2,8 @@ package wire
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -58,6 +60,24 @@ func (t *Trace) show(value string) {
 	}
 }
 
+// Expand gives the field that was recorded last a new value and its parts.
+func (t *Trace) Expand(value string, parts []Field) {
+	if list := *t.siblings(); len(list) > 0 {
+		list[len(list)-1].Value, list[len(list)-1].Children = value, parts
+	}
+}
+
+func (t *Trace) summarize(omit []string) {
+	list := *t.siblings()
+	var values []string
+	for _, part := range list[len(list)-1].Children {
+		if !slices.Contains(omit, part.Name) {
+			values = append(values, part.Value)
+		}
+	}
+	t.show(strings.Join(values, ", "))
+}
+
 func hexPreview(b []byte) string {
 	if len(b) > hexPreviewBytes {
 		return fmt.Sprintf("%x… (%d more bytes)", b[:hexPreviewBytes], len(b)-hexPreviewBytes)
@@ -72,9 +92,17 @@ func textPreview(b []byte) string {
 	if len(b) <= textPreviewBytes {
 		return string(b)
 	}
-	cut := textPreviewBytes
-	for !utf8.RuneStart(b[cut]) {
-		cut--
+	start := CutText(b, textPreviewBytes)
+	return fmt.Sprintf("%s… (%d more bytes)", start, len(b)-len(start))
+}
+
+// CutText returns the whole characters in the first limit bytes of UTF-8 text.
+func CutText(text []byte, limit int) []byte {
+	if len(text) <= limit {
+		return text
 	}
-	return fmt.Sprintf("%s… (%d more bytes)", b[:cut], len(b)-cut)
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit]
 }
