@@ -59,6 +59,8 @@ type Input struct {
 	Size    int64     `json:"size"`
 	Kind    InputKind `json:"kind"`
 	Message string    `json:"message,omitempty"`
+	// NeedsPassword marks a key file that the request did not unlock.
+	NeedsPassword bool `json:"needsPassword,omitempty"`
 }
 
 // Severity says how much a problem takes away from the answers.

@@ -1,0 +1,16 @@
+package session
+
+import (
+	"binlens/core/pool"
+	"binlens/core/source"
+)
+
+// Host is what differs between a browser and a terminal. Only Open is required.
+type Host struct {
+	// Open returns the file that a handle of an OpenRequest stands for.
+	Open func(handle string) (source.File, error)
+	// Remotes returns the other engines that can share the work.
+	Remotes func() []pool.Remote
+	// Breathe lets other requests in if it is time to, and is cheap otherwise.
+	Breathe func()
+}
