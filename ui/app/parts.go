@@ -1,0 +1,28 @@
+package app
+
+import (
+	"github.com/vugu/vugu"
+
+	"binlens/ui/events"
+	"binlens/ui/state"
+)
+
+// Parts are the components that fill the frame.
+type Parts struct {
+	views   map[state.View]vugu.Builder
+	actions []vugu.Builder // buttons in the header
+	toolbar vugu.Builder   // above every view: the filter bar and the timeline
+	detail  vugu.Builder   // beside the view, while an event is selected
+}
+
+// NewFrame returns the page with all its parts.
+func NewFrame() *Frame {
+	frame := &Frame{}
+	frame.views = map[state.View]vugu.Builder{
+		state.EventsView: &events.View{},
+	}
+	frame.actions = []vugu.Builder{
+		&events.GoTo{},
+	}
+	return frame
+}

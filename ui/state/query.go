@@ -1,0 +1,118 @@
+package state
+
+import (
+	"context"
+	"net/url"
+
+	"binlens/ui/bridge"
+)
+
+// Path returns an engine path with the filter, the zone, the mask switch and
+// more parameters, given as names and values in turn. An empty value removes a
+// parameter: "filter", "" asks about the whole history.
+func (s *State) Path(route string, params ...string) string {
+	mask := ""
+	if s.Masked {
+		mask = "1"
+	}
+	params = append([]string{"filter", s.Filter, "zone", s.zone.rules, "mask", mask}, params...)
+	query := url.Values{}
+	for i := 0; i+1 < len(params); i += 2 {
+		if query.Del(params[i]); params[i+1] != "" {
+			query.Set(params[i], params[i+1])
+		}
+	}
+	return route + "?" + query.Encode()
+}
+
+// request is a Query of any type.
+type request interface{ abandon() }
+
+// Progress is how far a Query has come.
+type Progress struct {
+	Loading bool
+	Loaded  bool  // Value holds an answer: while Loading, the one before
+	Err     error // of the last request
+}
+
+// Query keeps one answer from the engine up to date. Its zero value is ready.
+type Query[T any] struct {
+	Value T
+	Progress
+	// Live asks again as indexing goes on, not only when it ends.
+	Live bool
+
+	asked  question
+	masked bool
+	logSet int64
+	cancel context.CancelFunc
+}
+
+// question is everything on which an answer depends.
+type question struct {
+	path, body        string
+	version, revision int64
+}
+
+// Get states what the Query should hold; call it on every build, from Compute.
+// It asks the engine only when the path, the filter, the zone, the mask or the
+// open files have changed, and cancels a request that is no longer wanted.
+func (q *Query[T]) Get(s *State, route string, params ...string) {
+	q.Ask(s, bridge.Get(s.Path(route, params...)))
+}
+
+// Ask is Get for any request that changes nothing in the engine.
+func (q *Query[T]) Ask(s *State, req bridge.Request) {
+	s.active[q] = true
+	if s.Masked && !q.masked || q.logSet != s.LogSet() {
+		q.Reset() // these must not linger until the next answer
+	}
+	q.masked, q.logSet = s.Masked, s.LogSet()
+	next := question{path: req.Path, body: string(req.Body), version: s.Version(), revision: q.asked.revision}
+	if q.Live && !q.Loading || next != q.asked {
+		next.revision = s.Status.Revision
+	}
+	if next == q.asked || s.files.opening || s.Status.Events == 0 {
+		return
+	}
+	q.abandon()
+	ctx, cancel := context.WithCancel(context.Background())
+	q.asked, q.cancel, q.Loading, q.Err = next, cancel, true, nil
+	go func() {
+		value, err := bridge.Fetch[T](ctx, s.Host, req)
+		s.Host.Update(func() {
+			if ctx.Err() == nil {
+				q.Value, q.Progress = value, Progress{Loaded: err == nil, Err: err}
+			}
+			cancel()
+		})
+	}()
+}
+
+// Refresh makes the next Get ask again, unless an answer is on its way.
+func (q *Query[T]) Refresh() {
+	if !q.Loading {
+		q.asked = question{}
+	}
+}
+
+// Reset cancels the request and drops the answer.
+func (q *Query[T]) Reset() {
+	q.abandon()
+	*q = Query[T]{Live: q.Live}
+}
+
+func (q *Query[T]) abandon() {
+	if q.Loading {
+		q.cancel()
+		q.asked, q.Loading = question{}, false
+	}
+}
+
+// Run sends one request, as for a click, and gives done the answer.
+func Run[T any](s *State, req bridge.Request, done func(T, error)) {
+	go func() {
+		value, err := bridge.Fetch[T](context.Background(), s.Host, req)
+		s.Host.Update(func() { done(value, err) })
+	}()
+}
