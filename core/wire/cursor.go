@@ -197,3 +197,12 @@ func Uint(b []byte) uint64 {
 	}
 	return v
 }
+
+// BigUint decodes up to 8 big-endian bytes.
+func BigUint(b []byte) uint64 {
+	var v uint64
+	for _, x := range b {
+		v = v<<8 | uint64(x)
+	}
+	return v
+}

@@ -1,0 +1,28 @@
+// Package floats prints floating-point numbers as the servers do.
+package floats
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+)
+
+// Append appends the fewest digits that read back as the same number of 32 or
+// 64 bits. Like a server, it uses an exponent only below 1e-15 and for whole
+// numbers from 1e15, and writes it without a plus sign or leading zero.
+func Append(dst []byte, f float64, bits int) []byte {
+	small, large := 1e-15, 1e15
+	if bits == 32 {
+		small, large = float64(float32(small)), float64(float32(large))
+	}
+	size := math.Abs(f)
+	if size == 0 || size >= small && (size < large || size != math.Trunc(size)) {
+		return strconv.AppendFloat(dst, f, 'f', -1, bits)
+	}
+	start := len(dst)
+	dst = strconv.AppendFloat(dst, f, 'e', -1, bits)
+	if plus := bytes.IndexByte(dst[start:], '+'); plus > 0 {
+		dst = append(dst[:start+plus], dst[start+plus+1:]...)
+	}
+	return dst
+}

@@ -1,0 +1,135 @@
+package jsonb
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"binlens/core/decimal"
+)
+
+// MaxDepth is how deep objects and arrays may nest. Servers stop at 100.
+const MaxDepth = 256
+
+// Why a document is refused.
+var (
+	ErrMalformed = errors.New("binary JSON is malformed")
+	ErrTooDeep   = errors.New("binary JSON nests deeper than " + strconv.Itoa(MaxDepth))
+)
+
+var storedNull = []byte{literal, 0}
+
+// Parse checks a whole document and returns its top value. No bytes at all are
+// the JSON null, which is what a NOT NULL column holds when given nothing.
+func Parse(doc []byte) (Node, error) {
+	if len(doc) == 0 {
+		doc = storedNull
+	}
+	n, ok := cut(doc[0], doc[1:])
+	if !ok {
+		return Node{}, ErrMalformed
+	}
+	if err := n.check(0); err != nil {
+		return Node{}, err
+	}
+	return n, nil
+}
+
+// cut returns the value at the start of b, or false if b does not hold all of it.
+func cut(stored byte, b []byte) (Node, bool) {
+	n := Node{data: b, stored: stored}
+	size := 0
+	switch {
+	case len(b) == 0:
+	case stored <= largeArray:
+		n.Kind = Object + Kind(stored/2)
+		if len(b) >= 2*n.word() && n.read(n.word(), n.word()) >= n.valueEntry(n.Len()) {
+			size = n.read(n.word(), n.word())
+		}
+	case stored == literal && Kind(b[0]) <= False:
+		n.Kind, size = Kind(b[0]), 1
+	case stored >= int16Type && stored <= uint64Type:
+		n.Kind, size = Int+Kind(stored-int16Type)%2, 2<<((stored-int16Type)/2)
+	case stored == doubleType:
+		n.Kind, size = Double, 8
+	case stored == stringType:
+		n.Kind, size = String, n.measure(0)
+	case stored == opaqueType:
+		n.Kind, size = Opaque, n.measure(1)
+	}
+	if size == 0 || size > len(b) {
+		return Node{}, false
+	}
+	n.data = b[:size]
+	return n, true
+}
+
+// measure reads the length at offset, notes where the content starts, and returns
+// the size of the whole value, or 0.
+func (n *Node) measure(offset int) int {
+	length, width := binary.Uvarint(n.data[offset:])
+	if width <= 0 || length > math.MaxUint32 {
+		return 0
+	}
+	n.payload = uint8(offset + width)
+	return offset + width + int(length)
+}
+
+func (n *Node) check(depth int) error {
+	ok := true
+	switch n.Kind {
+	case Object, Array:
+		return n.checkMembers(depth)
+	case String:
+		ok = utf8.Valid(n.Bytes())
+	case Double:
+		ok = !math.IsNaN(n.Double()) && !math.IsInf(n.Double(), 0)
+	case Opaque:
+		ok = n.opaqueIsSound()
+	}
+	if !ok {
+		return ErrMalformed
+	}
+	return nil
+}
+
+// checkMembers also sees that the members together fit in their container.
+// Members that shared their bytes could make a short document endless.
+func (n *Node) checkMembers(depth int) error {
+	if depth >= MaxDepth {
+		return ErrTooDeep
+	}
+	room := len(n.data) - n.valueEntry(n.Len())
+	for i := range n.Len() {
+		if n.Kind == Object {
+			key, ok := n.key(i)
+			if room -= len(key); !ok || !utf8.Valid(key) {
+				return ErrMalformed
+			}
+		}
+		child, ok := n.child(i)
+		if !inlined(child.stored, n.word()) {
+			room -= len(child.data)
+		}
+		if !ok || room < 0 {
+			return ErrMalformed
+		}
+		if err := child.check(depth + 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (n *Node) opaqueIsSound() bool {
+	if n.FieldType() == fieldDecimal {
+		var buf [decimal.MaxPrecision + len("-0.")]byte
+		_, ok := n.appendDecimal(buf[:0])
+		return ok
+	}
+	_, isTime := timeKind(n.FieldType())
+	_, ok := n.Time()
+	return ok || !isTime
+}

@@ -1,0 +1,112 @@
+package jsonb
+
+import (
+	"bytes"
+	"encoding/base64"
+	"strconv"
+
+	"binlens/core/decimal"
+	"binlens/core/value/floats"
+)
+
+// Style is a server's way of printing JSON.
+type Style uint8
+
+// The styles. They differ in a whole double: 1.0 in MySQL8, and 1 in MySQL57.
+const (
+	MySQL8 Style = iota
+	MySQL57
+)
+
+// AppendText appends the value as the server prints it.
+func (n *Node) AppendText(dst []byte, style Style) []byte {
+	switch n.Kind {
+	case Object, Array:
+		return n.appendMembers(dst, style)
+	case String:
+		return appendString(dst, n.Bytes())
+	case Int:
+		return strconv.AppendInt(dst, n.Int(), 10)
+	case Uint:
+		return strconv.AppendUint(dst, n.Uint(), 10)
+	case Double:
+		out := floats.Append(dst, n.Double(), 64)
+		if style == MySQL8 && !bytes.ContainsAny(out[len(dst):], ".e") {
+			out = append(out, ".0"...)
+		}
+		return out
+	case Opaque:
+		return n.appendOpaque(dst)
+	case True:
+		return append(dst, "true"...)
+	case False:
+		return append(dst, "false"...)
+	}
+	return append(dst, "null"...)
+}
+
+func (n *Node) appendMembers(dst []byte, style Style) []byte {
+	brackets := "[]"
+	if n.Kind == Object {
+		brackets = "{}"
+	}
+	dst = append(dst, brackets[0])
+	for i := range n.Len() {
+		if i > 0 {
+			dst = append(dst, ", "...)
+		}
+		if n.Kind == Object {
+			dst = append(appendString(dst, n.Key(i)), ": "...)
+		}
+		child := n.Child(i)
+		dst = child.AppendText(dst, style)
+	}
+	return append(dst, brackets[1])
+}
+
+func appendString(dst, s []byte) []byte {
+	// The letter that follows the backslash, for each control character.
+	const escapes, digits = "uuuuuuuubtnufruuuuuuuuuuuuuuuuuu", "0123456789abcdef"
+	dst = append(dst, '"')
+	start := 0
+	for i, c := range s {
+		if c >= ' ' && c != '"' && c != '\\' {
+			continue
+		}
+		dst, start = append(append(dst, s[start:i]...), '\\'), i+1
+		switch {
+		case c >= ' ':
+			dst = append(dst, c)
+		case escapes[c] == 'u':
+			dst = append(dst, 'u', '0', '0', digits[c>>4], digits[c&15])
+		default:
+			dst = append(dst, escapes[c])
+		}
+	}
+	return append(append(dst, s[start:]...), '"')
+}
+
+func (n *Node) appendOpaque(dst []byte) []byte {
+	if n.FieldType() == fieldDecimal {
+		dst, _ = n.appendDecimal(dst)
+		return dst
+	}
+	if t, ok := n.Time(); ok {
+		return append(t.Append(append(dst, '"')), '"')
+	}
+	dst = append(strconv.AppendUint(append(dst, `"base64:type`...), uint64(n.FieldType()), 10), ':')
+	const bytesPerLine = 57 // the server breaks the line, and does not escape the break
+	b := n.Bytes()
+	for ; len(b) > bytesPerLine; b = b[bytesPerLine:] {
+		dst = append(base64.StdEncoding.AppendEncode(dst, b[:bytesPerLine]), '\n')
+	}
+	return append(base64.StdEncoding.AppendEncode(dst, b), '"')
+}
+
+func (n *Node) appendDecimal(dst []byte) ([]byte, bool) {
+	if len(n.Bytes()) < 2 {
+		return dst, false
+	}
+	precision, scale := n.DecimalType()
+	return decimal.Append(dst, n.Bytes()[2:], precision, scale)
+}

@@ -1,0 +1,102 @@
+package value
+
+import (
+	"math"
+	"strconv"
+)
+
+// maxKeyBytes is the longest index key that servers allow.
+const maxKeyBytes = 3072
+
+// AppendSQLMatch appends a condition that is true where the column holds exactly
+// this value, and that an index on the column can serve. Text is compared by its
+// bytes. Only the zeros 0 and -0 of a FLOAT or DOUBLE match each other. The column
+// is given as SQL, already quoted. The condition may be several joined by AND;
+// for a NULL in the table it is false or NULL. It assumes the same session as
+// AppendSQL, and on error dst is returned as it was.
+func (v Value) AppendSQLMatch(dst []byte, column string, d Dialect) ([]byte, error) {
+	if v.State == Null {
+		return append(append(dst, column...), " <=> NULL"...), nil
+	}
+	out, err := v.appendMatch(dst, column, d)
+	if err != nil {
+		return dst, err
+	}
+	return out, nil
+}
+
+func (v *Value) appendMatch(dst []byte, column string, d Dialect) ([]byte, error) {
+	equals := append(append(dst, column...), " = "...)
+	if v.State != Present {
+		return v.AppendSQL(equals, d)
+	}
+	switch c := v.Col; c.Type {
+	case TypeVarchar, TypeChar, TypeBlob:
+		if c.Logical == NoLogical || c.Logical == JSONText {
+			return v.appendStringMatch(dst, column)
+		} else if c.Logical == Vector {
+			return v.appendHexMatch(dst, column), nil
+		}
+	case TypeGeometry, TypeVector:
+		return v.appendHexMatch(dst, column), nil
+	case TypeFloat, TypeDouble:
+		// A FLOAT is compared as a double, so give that double: MySQL 5.7 has no CAST AS FLOAT.
+		if f, _ := v.float(); !math.IsNaN(f) && !math.IsInf(f, 0) {
+			return appendDoubleLiteral(equals, f), nil
+		}
+	case TypeBit:
+		return strconv.AppendUint(equals, v.Ordinal(), 10), nil
+	case TypeEnum, TypeSet:
+		if v.Ordinal() >= 1<<53 { // the column is compared as a signed integer or a double
+			dst = append(append(append(dst, "CAST("...), column...), " AS UNSIGNED) = "...)
+			return strconv.AppendUint(dst, v.Ordinal(), 10), nil
+		}
+	case TypeJSON, TypeTypedArray:
+		return v.appendJSONMatch(dst, column, d)
+	}
+	return v.AppendSQL(equals, d)
+}
+
+// appendHexMatch is for types that some servers neither compare nor cast.
+func (v *Value) appendHexMatch(dst []byte, column string) []byte {
+	dst = append(append(append(dst, "HEX("...), column...), ") = '"...)
+	return append(appendHexDigits(dst, v.Raw, 0), '\'')
+}
+
+func (v *Value) appendStringMatch(dst []byte, column string) ([]byte, error) {
+	c := v.Col
+	if c.Charset == nil && c.Type == TypeChar && len(v.Raw) < c.Length {
+		return dst, ErrUnknownCharset
+	}
+	if c.IsBinary() {
+		return v.appendStringSQL(append(append(dst, column...), " = "...)), nil
+	}
+	if len(v.Raw) <= maxKeyBytes {
+		// Comparing by collation first lets the server use an index.
+		dst = append(v.appendStringSQL(append(append(dst, column...), " = "...)), " AND "...)
+	}
+	dst = appendAsBinary(dst, column)
+	if c.Charset != nil && v.isOwnUTF8() {
+		return AppendSQLString(dst, v.Raw), nil
+	}
+	return appendHexLiteral(dst, "", v.Raw, 0), nil
+}
+
+// appendAsBinary starts a comparison of a column's bytes.
+func appendAsBinary(dst []byte, column string) []byte {
+	return append(append(append(dst, "CAST("...), column...), " AS BINARY) = "...)
+}
+
+// appendJSONMatch compares the documents, which tells a date from a string, and
+// their texts, which tells 1 from 1.0 and 1.5 from 1.50.
+func (v *Value) appendJSONMatch(dst []byte, column string, d Dialect) ([]byte, error) {
+	if d == MariaDB {
+		return v.appendJSONSQL(appendAsBinary(dst, column), d)
+	}
+	dst = append(append(dst, column...), " = "...)
+	start := len(dst)
+	dst, err := v.appendJSONSQL(dst, d)
+	document := dst[start:]
+	dst = append(appendAsBinary(append(dst, " AND "...), column), "CAST("...)
+	return append(append(dst, document...), " AS BINARY)"...), err
+}
