@@ -1,0 +1,96 @@
+// Package site builds the static site, and the releases made from it.
+package site
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Programs names the two main packages that make a site.
+type Programs struct {
+	App, Engine string
+}
+
+// Product returns the programs of Binlens itself.
+func Product() Programs {
+	return Programs{App: "wasm/app", Engine: "wasm/engine"}
+}
+
+// Build is a compiled site, ready to be laid out as Hosted or as SingleFile.
+type Build struct {
+	root, goroot string
+	programs     Programs
+	// assets are what the page loads as it boots, by their path in the site.
+	assets Files
+	page   page
+}
+
+// Compile regenerates the Vugu components and compiles programs in the module
+// that holds the working directory. Equal sources give equal bytes.
+func Compile(programs Programs) (*Build, error) {
+	root, err := goOutput("", nil, "list", "-m", "-f", "{{.Dir}}")
+	if err != nil {
+		return nil, err
+	}
+	b := &Build{root: root, programs: programs, assets: Files{}}
+	if b.goroot, err = goOutput(root, nil, "env", "GOROOT"); err != nil {
+		return nil, err
+	}
+	if err := generateComponents(root, b.goroot); err != nil {
+		return nil, err
+	}
+	for name, pkg := range map[string]string{"app.wasm": programs.App, "engine.wasm": programs.Engine} {
+		if b.assets[name], err = compileWasm(root, pkg); err != nil {
+			return nil, err
+		}
+	}
+	samples, err := readFiles(filepath.Join(root, "public"), "samples/*.gz")
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(b.assets, samples)
+	b.page, err = readPage(root, b.goroot)
+	return b, err
+}
+
+// Root returns the directory of the module.
+func (b *Build) Root() string { return b.root }
+
+// compileWasm keeps its output in .cache, so that Go can skip the link when
+// nothing has changed.
+func compileWasm(root, pkg string) ([]byte, error) {
+	cache := filepath.Join(root, ".cache")
+	if err := os.MkdirAll(cache, 0o755); err != nil {
+		return nil, err
+	}
+	program := filepath.Join(cache, strings.ReplaceAll(pkg, "/", "-")+".wasm")
+	// On one file system the output is moved into place, so tests can build side by side.
+	env := append(wasmEnv(), "GOTMPDIR="+cache)
+	if _, err := goOutput(root, env, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "./"+pkg); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(program)
+}
+
+func wasmEnv() []string { return []string{"GOOS=js", "GOARCH=wasm"} }
+
+func goOutput(dir string, env []string, args ...string) (string, error) {
+	return output(dir, env, "go", args...)
+}
+
+// output runs a program in dir and returns what it prints.
+func output(dir string, env []string, program string, args ...string) (string, error) {
+	var problems bytes.Buffer
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), env...), &problems
+	printed, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s %s: %w\n%s", filepath.Base(program), args[0], err, problems.Bytes())
+	}
+	return strings.TrimSpace(string(printed)), nil
+}

@@ -1,0 +1,88 @@
+//go:build js && wasm
+
+// Package blob reads the browser's File objects as io.ReaderAt, in a worker.
+//
+// A browser has two ways to read a file. A stream is several times faster, and
+// the browser keeps filling it while we decode, but it only runs forwards. A
+// synchronous read goes anywhere, at about a millisecond a call. So long or
+// consecutive reads get a stream, and short ones a cached synchronous read.
+package blob
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"syscall/js"
+)
+
+// streamThreshold is the shortest read that is worth a stream of its own.
+const streamThreshold = 1 << 20
+
+// Reader holds the streams and the cache that the files of one worker share,
+// so memory does not grow with the number of files.
+type Reader struct {
+	streams streams
+	pages   pages
+}
+
+// NewReader returns a Reader with nothing open.
+func NewReader() *Reader {
+	return &Reader{pages: pages{reader: js.Global().Get("FileReaderSync").New()}}
+}
+
+// File is a picked file. It is safe for concurrent use.
+type File struct {
+	Name string
+	Size int64
+
+	reader *Reader
+	blob   js.Value
+	// next is where the last read ended, and run the bytes read in a row up to there.
+	next, run int64
+}
+
+// Open wraps a JavaScript File.
+func (r *Reader) Open(file js.Value) *File {
+	return &File{Name: file.Get("name").String(), Size: int64(file.Get("size").Float()), reader: r, blob: file}
+}
+
+// ReadAt implements io.ReaderAt.
+func (f *File) ReadAt(dst []byte, offset int64) (int, error) {
+	if offset < 0 {
+		return 0, errors.New("negative file offset")
+	}
+	n := int(min(int64(len(dst)), max(f.Size-offset, 0)))
+	if n > 0 && f.fill(dst[:n], offset) != nil {
+		// Browsers do not say which it was, and their own text only puzzles.
+		return 0, fmt.Errorf("%s has changed, moved or become unreadable since it was picked: "+
+			"drop it again, or copy it first if the server is still writing to it", f.Name)
+	}
+	if n < len(dst) {
+		return n, io.EOF
+	}
+	return n, nil
+}
+
+func (f *File) fill(dst []byte, offset int64) error {
+	if offset != f.next {
+		f.run = 0
+	}
+	f.next = offset + int64(len(dst))
+	f.run += int64(len(dst))
+
+	s := f.reader.streams.take(f, offset)
+	if s == nil && f.run >= streamThreshold {
+		s = f.reader.streams.open(f, offset)
+	}
+	if s == nil {
+		return f.reader.pages.fill(f, dst, offset)
+	}
+	err := s.fill(dst, offset)
+	f.reader.streams.release(s, err == nil && s.end < f.Size)
+	return err
+}
+
+// slice returns the Blob of the bytes from start up to end.
+func (f *File) slice(start, end int64) js.Value {
+	return f.blob.Call("slice", float64(start), float64(end))
+}

@@ -1,0 +1,101 @@
+//go:build js && wasm
+
+package blob
+
+import (
+	"io"
+	"slices"
+	"syscall/js"
+
+	"binlens/wasm/jsutil"
+)
+
+const (
+	// bufferSize is the most that one read of a stream delivers.
+	bufferSize = 1 << 20
+	// maxIdleStreams bounds the streams kept in case their reader goes on.
+	maxIdleStreams = 3
+)
+
+// stream reads a file forwards into one reused buffer.
+type stream struct {
+	file   *File
+	reader js.Value
+	// chunk is a view of the buffer that holds the file from start up to end.
+	chunk      js.Value
+	start, end int64
+}
+
+func (s *stream) fill(dst []byte, offset int64) error {
+	for len(dst) > 0 {
+		if offset >= s.end {
+			if err := s.advance(); err != nil {
+				return err
+			}
+			continue
+		}
+		n := js.CopyBytesToGo(dst, s.chunk.Call("subarray", int(offset-s.start)))
+		dst, offset = dst[n:], offset+int64(n)
+	}
+	return nil
+}
+
+func (s *stream) advance() error {
+	buffer := js.Global().Get("Uint8Array").New(s.chunk.Get("buffer"))
+	// The read takes the buffer away, and gives it back only if it succeeds.
+	s.chunk = js.Undefined()
+	result, err := jsutil.Await(s.reader.Call("read", buffer))
+	if err != nil {
+		return err
+	}
+	if result.Get("done").Bool() {
+		return io.ErrUnexpectedEOF
+	}
+	s.chunk = result.Get("value")
+	s.start, s.end = s.end, s.end+int64(s.chunk.Length())
+	return nil
+}
+
+// streams holds the streams that no read is using, oldest first.
+type streams struct {
+	idle []*stream
+	// spare is the buffer of the stream that was closed last.
+	spare js.Value
+}
+
+// take returns a stream that stands at offset, or nil.
+func (ss *streams) take(file *File, offset int64) *stream {
+	for i, s := range ss.idle {
+		if s.file.blob.Equal(file.blob) && s.start <= offset && offset <= s.end {
+			ss.idle = slices.Delete(ss.idle, i, i+1)
+			return s
+		}
+	}
+	return nil
+}
+
+func (ss *streams) open(file *File, offset int64) *stream {
+	chunk := ss.spare
+	ss.spare = js.Undefined()
+	if chunk.IsUndefined() {
+		chunk = js.Global().Get("Uint8Array").New(bufferSize)
+	}
+	mode := jsutil.Object(jsutil.Fields{"mode": js.ValueOf("byob")})
+	reader := file.slice(offset, file.Size).Call("stream").Call("getReader", mode)
+	return &stream{file: file, reader: reader, chunk: chunk, start: offset, end: offset}
+}
+
+// release ends a read; keep says whether the stream has more to give.
+func (ss *streams) release(s *stream, keep bool) {
+	if keep {
+		ss.idle = append(ss.idle, s)
+		if len(ss.idle) <= maxIdleStreams {
+			return
+		}
+		s = ss.idle[0]
+		ss.idle = slices.Delete(ss.idle, 0, 1)
+	}
+	ss.spare = s.chunk
+	// Cancelling a stream that has failed rejects, and nobody needs to know.
+	js.Global().Get("Promise").Call("allSettled", jsutil.Array(s.reader.Call("cancel")))
+}

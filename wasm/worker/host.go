@@ -1,0 +1,48 @@
+//go:build js && wasm
+
+package worker
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"binlens/core/pool"
+	"binlens/core/session"
+	"binlens/core/source"
+	"binlens/ui/bridge"
+	"binlens/wasm/blob"
+	"binlens/wasm/jsutil"
+	"binlens/wasm/link"
+)
+
+// NewHost returns this worker's surroundings. Only the coordinating worker has
+// remotes.
+func NewHost() session.Host {
+	var remotes []pool.Remote
+	for _, port := range jsutil.Items(shared().Get("pool")) {
+		remotes = append(remotes, remote{link.New(port)})
+	}
+	reader := blob.NewReader()
+	return session.Host{
+		Open:    func(handle string) (source.File, error) { return open(reader, handle) },
+		Remotes: func() []pool.Remote { return remotes },
+		Breathe: newBreather().breathe,
+	}
+}
+
+func open(reader *blob.Reader, handle string) (source.File, error) {
+	picked := shared().Get("files").Call("get", handle)
+	if picked.IsUndefined() {
+		return source.File{}, fmt.Errorf("file %s is no longer open: drop it again", handle)
+	}
+	file := reader.Open(picked)
+	return source.File{Name: file.Name, Size: file.Size, Data: file}, nil
+}
+
+// remote is a worker of the pool.
+type remote struct{ client *link.Client }
+
+func (r remote) Call(ctx context.Context, task string, body []byte) ([]byte, error) {
+	return r.client.Call(ctx, bridge.Request{Method: http.MethodPost, Path: "/task/" + task, Body: body})
+}
