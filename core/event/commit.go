@@ -13,7 +13,7 @@ type XIDEvent struct{ XID uint64 }
 // Parse decodes the event.
 func (e *XIDEvent) Parse(_ *Format, data []byte, tr *wire.Trace) error {
 	c := wire.NewCursor(data, HeaderSize, tr)
-	e.XID = c.U64("XID")
+	e.XID = le.Uint64(c.Number("XID", 8))
 	return c.Err()
 }
 

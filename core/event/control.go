@@ -33,7 +33,7 @@ const incidentNames nameList = "NOTHING LOST_EVENTS"
 // IncidentEvent says that the server made changes which are not in the log.
 type IncidentEvent struct {
 	Kind    uint16
-	Message []byte
+	Message []byte // the reason, which SHOW BINLOG EVENTS leaves out
 }
 
 // Parse decodes the event.
@@ -43,6 +43,9 @@ func (e *IncidentEvent) Parse(_ *Format, data []byte, tr *wire.Trace) error {
 	e.Message = nil
 	if c.Left() > 0 {
 		e.Message = readString(&c, "Message", 1)
+	}
+	if c.Left() == ChecksumSize { // MySQL adds one as it caches the event, and another as it logs it
+		readFlags(&c, "Checksum in the cache", ChecksumSize, "")
 	}
 	return c.Err()
 }

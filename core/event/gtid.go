@@ -106,13 +106,13 @@ func (e *GTIDEvent) readMySQL(c *wire.Cursor) {
 		c.Show(flagsText(uint64(e.Flags), mySQLGTIDFlagNames))
 	}
 	readUUID(c, &e.GTID.UUID)
-	e.GTID.Number = c.U64("Transaction number")
+	e.GTID.Number = le.Uint64(c.Number("Transaction number", 8))
 	if c.Left() == 0 || c.Peek() != logicalClockCode {
 		return
 	}
 	c.U8("Logical clock code")
-	e.LastCommitted = int64(c.U64("Last committed"))
-	e.SequenceNumber = int64(c.U64("Sequence number"))
+	e.LastCommitted = int64(le.Uint64(c.Number("Last committed", 8)))
+	e.SequenceNumber = int64(le.Uint64(c.Number("Sequence number", 8)))
 	if c.Left() > 0 {
 		e.readCommitTimes(c)
 	}
@@ -137,7 +137,7 @@ func readUUID(c *wire.Cursor, id *[16]byte) {
 }
 
 func (e *GTIDEvent) readCommitTimes(c *wire.Cursor) {
-	immediate := c.Uint("Immediate commit time", 7)
+	immediate := wide(c.Number("Immediate commit time", 7))
 	e.ImmediateCommit = immediate &^ originalCommitFollows
 	e.OriginalCommit = e.ImmediateCommit
 	if c.Tracing() {
@@ -152,7 +152,7 @@ func (e *GTIDEvent) readCommitTimes(c *wire.Cursor) {
 }
 
 func (e *GTIDEvent) readVersions(c *wire.Cursor) {
-	immediate := c.U32("Immediate server version")
+	immediate := le.Uint32(c.Number("Immediate server version", 4))
 	e.ImmediateVersion = immediate &^ originalVersionFollows
 	e.OriginalVersion = e.ImmediateVersion
 	if c.Tracing() {
@@ -167,8 +167,8 @@ func (e *GTIDEvent) readVersions(c *wire.Cursor) {
 }
 
 func (e *GTIDEvent) readMariaDB(c *wire.Cursor) {
-	e.GTID.Number = c.U64("Sequence number")
-	e.GTID.Domain = c.U32("Domain id")
+	e.GTID.Number = le.Uint64(c.Number("Sequence number", 8))
+	e.GTID.Domain = le.Uint32(c.Number("Domain id", 4))
 	e.Flags = c.U8("GTID flags")
 	if c.Tracing() {
 		c.Show(flagsText(uint64(e.Flags), mariaGTIDFlagNames))
@@ -177,7 +177,7 @@ func (e *GTIDEvent) readMariaDB(c *wire.Cursor) {
 	e.PreparedXA = e.Flags&MariaPreparedXA != 0
 	e.CompletedXA = e.Flags&MariaCompletedXA != 0
 	if e.Flags&MariaGroupCommit != 0 {
-		e.CommitID = c.U64("Commit id")
+		e.CommitID = le.Uint64(c.Number("Commit id", 8))
 	}
 	if e.PreparedXA || e.CompletedXA {
 		e.XA.read(c, 1)
@@ -195,6 +195,6 @@ func (e *GTIDEvent) readMariaExtras(c *wire.Cursor) {
 	}
 	e.Alter.read(c, flags)
 	if flags&extraThreadID != 0 && c.Left() >= 4 {
-		e.ThreadID = c.U32("Thread id")
+		e.ThreadID = le.Uint32(c.Number("Thread id", 4))
 	}
 }

@@ -30,6 +30,14 @@ const (
 	FlagSkipReplication = 0x8000 // MariaDB's skip_replication was on
 )
 
+// le decodes the fields of the commonest events without a call.
+var le = binary.LittleEndian
+
+// wide decodes an integer of four to eight bytes from two overlapping halves.
+func wide(b []byte) uint64 {
+	return uint64(le.Uint32(b)) | uint64(le.Uint32(b[len(b)-4:]))<<(8*len(b)-32)
+}
+
 // Header is the start of every event.
 type Header struct {
 	Time     uint32
@@ -44,12 +52,12 @@ type Header struct {
 func ParseHeader(b []byte) Header {
 	_ = b[HeaderSize-1]
 	return Header{
-		Time:     binary.LittleEndian.Uint32(b),
+		Time:     le.Uint32(b),
 		Type:     Type(b[TypeOffset]),
-		ServerID: binary.LittleEndian.Uint32(b[5:]),
-		Size:     binary.LittleEndian.Uint32(b[SizeOffset:]),
-		EndPos:   binary.LittleEndian.Uint32(b[13:]),
-		Flags:    binary.LittleEndian.Uint16(b[FlagsOffset:]),
+		ServerID: le.Uint32(b[5:]),
+		Size:     le.Uint32(b[SizeOffset:]),
+		EndPos:   le.Uint32(b[13:]),
+		Flags:    le.Uint16(b[FlagsOffset:]),
 	}
 }
 

@@ -2,7 +2,10 @@ package event
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"binlens/core/charset"
 	"binlens/core/gtid"
@@ -67,6 +70,9 @@ func (e *QueryEvent) appendInfo(dst []byte, f *Format, h Header) []byte {
 	if len(e.DB) > 0 && (isLoad || h.Flags&FlagSuppressUse == 0) {
 		dst = append(appendQuoted(append(dst, "use "...), e.DB), "; "...)
 	}
+	if f.MariaDB && f.Version >= 101100 && !isLoad {
+		dst = appendOptions(dst, vars.Flags2)
+	}
 	dst = vars.Client().AppendDisplay(dst, e.SQL)
 	if isLoad {
 		return appendNumber(dst, " ;file_id=", uint64(e.Load.FileID))
@@ -75,6 +81,32 @@ func (e *QueryEvent) appendInfo(dst []byte, f *Format, h Header) []byte {
 		dst = append(appendNumber(dst, " /* xid=", vars.XID), " */"...)
 	}
 	return dst
+}
+
+// listedOptions are the session options that MariaDB puts before a statement.
+var listedOptions = [...]struct {
+	bit     uint32
+	setting string
+}{
+	{OptionNoForeignKeyChecks, "foreign_key_checks=0"},
+	{OptionAutoIsNull, "sql_auto_is_null=1"},
+	{OptionRelaxedUniqueChecks, "unique_checks=0"},
+	{OptionNoCheckConstraints, "check_constraint_checks=0"},
+	{OptionIfExists, "@@sql_if_exists=1"},
+	{OptionInsertHistory, "@@system_versioning_insert_history=1"},
+}
+
+func appendOptions(dst []byte, flags2 uint32) []byte {
+	var settings []string
+	for _, option := range listedOptions {
+		if flags2&option.bit != 0 {
+			settings = append(settings, option.setting)
+		}
+	}
+	if settings == nil {
+		return dst
+	}
+	return append(dst, "set "+strings.Join(settings, ", ")+"; "...)
 }
 
 func (e *GTIDEvent) appendInfo(dst []byte, _ *Format, _ Header) []byte {
@@ -105,6 +137,9 @@ func (e *GTIDListEvent) appendInfo(dst []byte, _ *Format, h Header) []byte {
 	if h.Type == PreviousGTIDs {
 		return e.Set.Append(dst, ",\n")
 	}
+	slices.SortStableFunc(e.List, func(a, b gtid.GTID) int {
+		return cmp.Or(cmp.Compare(a.Domain, b.Domain), cmp.Compare(a.Number, b.Number))
+	})
 	dst = append(dst, '[')
 	for i, g := range e.List {
 		if i > 0 {
@@ -179,11 +214,7 @@ func (e *LoadBlockEvent) appendInfo(dst []byte, _ *Format, h Header) []byte {
 }
 
 func (e *IncidentEvent) appendInfo(dst []byte, _ *Format, _ Header) []byte {
-	dst = append(append(dst, '#'), named(uint64(e.Kind), incidentNames.at(uint64(e.Kind)))...)
-	if len(e.Message) > 0 {
-		dst = appendName(append(dst, ": "...), e.Message)
-	}
-	return dst
+	return append(append(dst, '#'), named(uint64(e.Kind), incidentNames.at(uint64(e.Kind)))...)
 }
 
 func (e *ViewChangeEvent) appendInfo(dst []byte, _ *Format, _ Header) []byte {

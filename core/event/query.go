@@ -28,8 +28,8 @@ type LoadFile struct {
 func (e *QueryEvent) Parse(f *Format, data []byte, tr *wire.Trace) error {
 	c := wire.NewCursor(data, HeaderSize, tr)
 	t := typeOf(data)
-	e.ThreadID = c.U32("Thread id")
-	e.ExecTime = c.U32("Execution time (s)")
+	e.ThreadID = le.Uint32(c.Number("Thread id", 4))
+	e.ExecTime = le.Uint32(c.Number("Execution time (s)", 4))
 	dbSize := int(c.U8("Database length"))
 	e.ErrorCode = c.U16("Error code")
 	statusSize := int(c.U16("Status variables length"))

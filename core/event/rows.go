@@ -53,7 +53,7 @@ func (e *RowsEvent) Parse(f *Format, data []byte, tr *wire.Trace) error {
 	c := wire.NewCursor(data, HeaderSize, tr)
 	t := typeOf(data)
 	e.Op, e.Partial = t.Op(), t == PartialUpdateRows
-	e.TableID = c.Uint("Table id", f.tableIDSize(t))
+	e.TableID = wide(c.Number("Table id", f.tableIDSize(t)))
 	e.Flags = c.U16("Rows flags")
 	if c.Tracing() {
 		c.Show(flagsText(uint64(e.Flags), rowsFlagNames.of(f)))
@@ -160,7 +160,7 @@ func TableID(f *Format, data []byte) (id uint64, rest int, ok bool) {
 	if len(data) < rest {
 		return 0, 0, false
 	}
-	return wire.Uint(data[HeaderSize : HeaderSize+size]), rest, true
+	return wide(data[HeaderSize : HeaderSize+size]), rest, true
 }
 
 // TableMapEvent is the start of a Table_map event, up to its columns.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+	"strings"
 
 	"binlens/core/charset"
 	"binlens/core/decimal"
@@ -88,7 +89,11 @@ func (e *UserVarEvent) AppendValue(dst []byte, f *Format) []byte {
 	case e.Null:
 		return append(dst, "NULL"...)
 	case e.Type == UserVarReal:
-		return appendReal(dst, math.Float64frombits(wire.Uint(e.Value)))
+		v := math.Float64frombits(wire.Uint(e.Value))
+		if v == 0 && f.MariaDB {
+			v = 0 // MariaDB drops the sign of zero
+		}
+		return appendReal(dst, v)
 	case e.Type == UserVarInt && e.Unsigned:
 		return strconv.AppendUint(dst, wire.Uint(e.Value), 10)
 	case e.Type == UserVarInt:
@@ -113,7 +118,7 @@ func (e *UserVarEvent) appendString(dst []byte, f *Format) []byte {
 	if set == nil || collation == "" {
 		return append(dst, "???"...)
 	}
-	dst = append(append(append(dst, '_'), set.Name...), ' ')
+	dst = append(append(append(dst, '_'), f.spell(set.Name)...), ' ')
 	switch {
 	case len(e.Value) == 0:
 		dst = append(dst, `""`...)
@@ -122,7 +127,15 @@ func (e *UserVarEvent) appendString(dst []byte, f *Format) []byte {
 	default:
 		dst = appendUpperHex(append(dst, "0x"...), e.Value)
 	}
-	return append(append(dst, " COLLATE "...), collation...)
+	return append(append(dst, " COLLATE "...), f.spell(collation)...)
+}
+
+// spell gives a character set or collation the name that this server knows.
+func (f *Format) spell(name string) string {
+	if f.Version < 80030 || f.MariaDB && f.Version < 100601 {
+		return strings.Replace(name, "utf8mb3", "utf8", 1)
+	}
+	return name
 }
 
 func appendUpperHex(dst, src []byte) []byte {
@@ -135,7 +148,7 @@ func appendUpperHex(dst, src []byte) []byte {
 
 // appendReal appends the shortest digits that give v back, placed as servers do.
 func appendReal(dst []byte, v float64) []byte {
-	if size := math.Abs(v); size == 0 || 1e-15 <= size && size < 1e15 || size < 1e16 && v != math.Trunc(v) && size > 1 {
+	if size := math.Abs(v); size == 0 || size >= 1e-15 && (size < 1e15 || v != math.Trunc(v)) {
 		return strconv.AppendFloat(dst, v, 'f', -1, 64)
 	}
 	return append(dst, bytes.Replace(strconv.AppendFloat(nil, v, 'e', -1, 64), []byte("+"), nil, 1)...)

@@ -25,13 +25,18 @@ func (e *Error) Error() string {
 type Cursor struct {
 	buf   []byte
 	pos   int
+	quick int // a field that ends before this needs no checks and no tracing
 	err   error
 	trace *Trace
 }
 
 // NewCursor reads buf from offset pos. The trace may be nil.
 func NewCursor(buf []byte, pos int, trace *Trace) Cursor {
-	return Cursor{buf: buf, pos: min(pos, len(buf)), trace: trace}
+	quick := 0
+	if trace == nil {
+		quick = len(buf) + 1
+	}
+	return Cursor{buf: buf, pos: min(pos, len(buf)), quick: quick, trace: trace}
 }
 
 // Err returns the first failure.
@@ -77,8 +82,21 @@ func (c *Cursor) take(field string, n int) []byte {
 	return b
 }
 
+// next returns the next n bytes, and leaves failure and tracing to slow. Calls
+// are dear in WebAssembly, and the compiler inlines this and its callers only
+// because slow is a parameter.
+func (c *Cursor) next(field string, n int, slow func(*Cursor, string, int) []byte) []byte {
+	if uint(n) < uint(max(c.quick-c.pos, 0)) {
+		c.pos += n
+		return c.buf[c.pos-n : c.pos : c.pos]
+	}
+	return slow(c, field, n)
+}
+
 // Bytes returns a view of the next n bytes. A trace shows them in hex.
-func (c *Cursor) Bytes(field string, n int) []byte {
+func (c *Cursor) Bytes(field string, n int) []byte { return c.next(field, n, (*Cursor).slowBytes) }
+
+func (c *Cursor) slowBytes(field string, n int) []byte {
 	b := c.take(field, n)
 	if c.Tracing() {
 		c.trace.Add(field, hexPreview(b), c.pos-n, c.pos)
@@ -87,11 +105,27 @@ func (c *Cursor) Bytes(field string, n int) []byte {
 }
 
 // Text is Bytes for a field that a trace should show as text.
-func (c *Cursor) Text(field string, n int) []byte {
+func (c *Cursor) Text(field string, n int) []byte { return c.next(field, n, (*Cursor).slowText) }
+
+func (c *Cursor) slowText(field string, n int) []byte {
 	b := c.take(field, n)
 	if c.Tracing() {
 		c.trace.Add(field, textPreview(b), c.pos-n, c.pos)
 	}
+	return b
+}
+
+// Number is Bytes for an unsigned integer of up to 8 bytes, and returns zeros
+// after a failure. Decoding them with encoding/binary saves the call that U16,
+// U32 and U64 cost.
+func (c *Cursor) Number(field string, n int) []byte { return c.next(field, n, (*Cursor).slowNumber) }
+
+func (c *Cursor) slowNumber(field string, n int) []byte {
+	b := c.take(field, n)
+	if c.err != nil {
+		return make([]byte, 8)
+	}
+	c.traceUint(field, Uint(b), c.pos-n)
 	return b
 }
 
@@ -108,26 +142,25 @@ func (c *Cursor) Terminated(field string) []byte {
 }
 
 // Uint reads an unsigned integer of n bytes, 8 at most.
-func (c *Cursor) Uint(field string, n int) uint64 {
-	v := Uint(c.take(field, n))
-	c.traceUint(field, v, c.pos-n)
-	return v
-}
+func (c *Cursor) Uint(field string, n int) uint64 { return Uint(c.Number(field, n)) }
 
 // U8 reads one byte.
-func (c *Cursor) U8(field string) uint8 { return uint8(c.Uint(field, 1)) }
+func (c *Cursor) U8(field string) uint8 { return c.next(field, 1, (*Cursor).slowNumber)[0] }
 
 // U16 reads two bytes.
-func (c *Cursor) U16(field string) uint16 { return uint16(c.Uint(field, 2)) }
+func (c *Cursor) U16(field string) uint16 { return binary.LittleEndian.Uint16(c.Number(field, 2)) }
 
 // U32 reads four bytes.
-func (c *Cursor) U32(field string) uint32 { return uint32(c.Uint(field, 4)) }
+func (c *Cursor) U32(field string) uint32 { return binary.LittleEndian.Uint32(c.Number(field, 4)) }
 
 // U64 reads eight bytes.
-func (c *Cursor) U64(field string) uint64 { return c.Uint(field, 8) }
+func (c *Cursor) U64(field string) uint64 { return binary.LittleEndian.Uint64(c.Number(field, 8)) }
 
 // Packed reads the length-encoded integer of the client protocol.
 func (c *Cursor) Packed(field string) uint64 {
+	if c.Peek() < 251 {
+		return uint64(c.U8(field))
+	}
 	start := c.pos
 	v := Uint(c.take(field, 1))
 	switch v {
