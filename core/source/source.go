@@ -41,12 +41,8 @@ type Log struct {
 }
 
 // Problem is something wrong with, or worth knowing about, a log's container.
-type Problem struct {
-	Offset   int64 // in Log.Data
-	Position int64 // in the file
-	Damage   bool  // false for a note
-	Message  string
-}
+// Its Offset is in Log.Data, and its Position in the file.
+type Problem = ibb.Problem
 
 // Keys holds the keys of every key file that was given. It travels by gob.
 type Keys = keys.Ring

@@ -1,0 +1,116 @@
+package source
+
+import (
+	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/sha512"
+	"encoding/binary"
+	"fmt"
+	"io"
+
+	"binlens/core/wire"
+)
+
+const (
+	encryptedMagic      = "\xfdbin"
+	encryptedHeaderSize = 512 // binlog positions do not count it
+	filePasswordSize    = 32
+)
+
+// encryptionHeader is the clear start of a log that MySQL encrypted as a whole.
+type encryptionHeader struct {
+	keyID        string
+	password, iv []byte
+}
+
+func parseEncryptionHeader(head []byte) (h encryptionHeader, err error) {
+	if len(head) < encryptedHeaderSize+len(classicMagic) {
+		return h, refusal("This encrypted MySQL log is cut short before its first event. Copy it again.")
+	}
+	c := wire.NewCursor(head[:encryptedHeaderSize], len(encryptedMagic), nil)
+	if version := c.U8("version"); version != 1 {
+		return h, refusal(fmt.Sprintf("This MySQL log has encryption version %d, and only version 1 is known. "+
+			"Fetch it in clear with mysqlbinlog --read-from-remote-server --raw.", version))
+	}
+	for field := c.U8("field type"); field != 0; field = c.U8("field type") {
+		switch field {
+		case 1:
+			h.keyID = string(c.Bytes("key id", int(c.U8("key id length"))))
+		case 2:
+			h.password = c.Bytes("file password", filePasswordSize)
+		case 3:
+			h.iv = c.Bytes("IV", aes.BlockSize)
+		default:
+			c.Fail("field type", "is unknown")
+		}
+	}
+	if h.keyID == "" || h.password == nil || h.iv == nil {
+		return h, refusal("The header of this encrypted MySQL log is damaged, and nothing can be decrypted without it. Copy the file again.")
+	}
+	return h, nil
+}
+
+// unlockMySQL replaces the log's data with its decryption.
+func unlockMySQL(log *Log, head []byte, ring Keys) error {
+	h, err := parseEncryptionHeader(head)
+	if err != nil {
+		return err
+	}
+	secrets := ring.Find(h.keyID)
+	for _, secret := range secrets {
+		plain, err := h.decrypter(secret, log.Data)
+		if err != nil {
+			return err
+		}
+		start := bytes.Clone(head[encryptedHeaderSize:min(len(head), encryptedHeaderSize+formatProofSize)])
+		if plain.decrypt(start, 0); bytes.HasPrefix(start, []byte(classicMagic)) || hasFormatEvent(start) {
+			log.Data, log.Size, log.Encrypted = plain, log.Size-encryptedHeaderSize, true
+			return nil
+		}
+	}
+	cause := "Its key is %q."
+	if len(secrets) > 0 {
+		cause = "The key %q in the keyring does not decrypt it, so one of the two files is damaged."
+	} else if len(ring.Keys) > 0 {
+		cause = "Its key, %q, is not among the keys given."
+	}
+	return refusal("This MySQL log is encrypted. " + fmt.Sprintf(cause, h.keyID) +
+		" Add the server's keyring (the file named by keyring_file_data, or by \"path\" in component_keyring_file.cnf)" +
+		" as it was when the log was copied: rotating the master key removes the old one.")
+}
+
+func (h encryptionHeader) decrypter(masterKey []byte, file io.ReaderAt) (*decrypter, error) {
+	master, err := aes.NewCipher(masterKey)
+	if err != nil {
+		return nil, err
+	}
+	password := make([]byte, filePasswordSize)
+	cipher.NewCBCDecrypter(master, h.iv).CryptBlocks(password, h.password)
+	digest := sha512.Sum512(password)
+	block, err := aes.NewCipher(digest[:32])
+	return &decrypter{file: file, block: block, nonce: [8]byte(digest[32:])}, err
+}
+
+// decrypter reads the AES-CTR stream that follows the header.
+type decrypter struct {
+	file  io.ReaderAt
+	block cipher.Block
+	nonce [8]byte
+}
+
+func (d *decrypter) ReadAt(p []byte, offset int64) (int, error) {
+	if offset < 0 {
+		return d.file.ReadAt(p, offset) // for its error
+	}
+	n, err := d.file.ReadAt(p, offset+encryptedHeaderSize)
+	d.decrypt(p[:n], offset)
+	return n, err
+}
+
+func (d *decrypter) decrypt(p []byte, offset int64) {
+	stream := cipher.NewCTR(d.block, binary.BigEndian.AppendUint64(d.nonce[:], uint64(offset/aes.BlockSize)))
+	skipped := make([]byte, offset%aes.BlockSize)
+	stream.XORKeyStream(skipped, skipped)
+	stream.XORKeyStream(p, p)
+}
