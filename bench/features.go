@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"os/exec"
+	"slices"
+)
+
+// feature is one job that is timed, with the other tools that can do it.
+type feature struct {
+	name, title string
+	ours        trial
+	peers       []peer
+}
+
+type peer struct {
+	name string
+	run  trial
+}
+
+// needle is searched for. No log holds it, so every value has to be looked at.
+const needle = "Zone 41, cellar"
+
+func features() []feature {
+	var (
+		decode    = peer{"binlog tool -v", binlogTool(verbose()...)}
+		goMySQL   = peer{"go-mysql", runGoMySQL}
+		grep      = peer{"binlog tool -v, grep", grepDecoded}
+		flashback = peer{"mariadb-binlog --flashback", runFlashback}
+	)
+	return []feature{
+		{"open", "Page, pick to ready", inPage(open), []peer{goMySQL, decode}},
+		{"jump", "Page, slowest of 10 jumps", whenReady("slowestJump(10)"), nil},
+		{"scroll", "Page, 95th percentile frame", whenReady("scrollFrame(0.95)"), nil},
+		{"read", "Limit: Chromium only reads", inPage(read), nil},
+		{"checksums", "Limit: binlog tool only verifies", binlogTool("--offset=4000000000"), nil},
+		{"cli-verify", "CLI verify", cli("verify"), []peer{goMySQL, decode}},
+		{"cli-events", "CLI events", cli("events"), []peer{{"binlog tool", binlogTool("--base64-output=decode-rows")}}},
+		{"cli-rows", "CLI rows", cli("rows"), []peer{decode}},
+		{"cli-search", "CLI value search", cli("rows", "--filter", `"`+needle+`"`), []peer{grep}},
+		{"cli-sql", "CLI sql", cli("sql"), []peer{decode}},
+		{"cli-undo", "CLI undo", cli("undo"), []peer{flashback}},
+	}
+}
+
+func verbose() []string { return []string{"-v", "--base64-output=decode-rows"} }
+
+func cli(args ...string) trial {
+	return func(s *subject) (sample, error) {
+		program, err := s.programs.cli()
+		if err != nil {
+			return sample{}, err
+		}
+		return timeCommand(exec.Command(program, slices.Concat(args, s.Files)...))
+	}
+}
+
+// binlogTool runs mariadb-binlog or mysqlbinlog, whichever came with the server that wrote the logs.
+func binlogTool(args ...string) trial {
+	return func(s *subject) (sample, error) { return timeCommand(s.binlogCommand(args)) }
+}
+
+// binlogCommand verifies checksums, as Binlens always does.
+func (s *subject) binlogCommand(args []string) *exec.Cmd {
+	return exec.Command(s.Server.BinlogTool(), slices.Concat([]string{"--no-defaults", "-c"}, args, s.Files)...)
+}
+
+func runFlashback(s *subject) (sample, error) {
+	if !s.Server.MariaDB {
+		return sample{}, errors.New("mysqlbinlog has no flashback")
+	}
+	return binlogTool("--flashback")(s)
+}
+
+func grepDecoded(s *subject) (sample, error) {
+	const pipeline = `needle=$1; shift; "$@" | grep -aF -- "$needle"; test "${PIPESTATUS[*]}" = "0 1"`
+	return timeCommand(exec.Command("bash", slices.Concat([]string{"-c", pipeline, "bash", needle}, s.binlogCommand(verbose()).Args)...))
+}
+
+func runGoMySQL(s *subject) (sample, error) {
+	program, err := s.programs.goMySQL()
+	if err != nil {
+		return sample{}, err
+	}
+	flavor := "mysql"
+	if s.Server.MariaDB {
+		flavor = "mariadb"
+	}
+	return timeCommand(exec.Command(program, append([]string{flavor}, s.Files...)...))
+}

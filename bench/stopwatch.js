@@ -1,0 +1,90 @@
+// Timings taken inside the page. All are in milliseconds.
+
+/** @returns {HTMLElement} */
+function eventGrid() {
+  return /** @type {HTMLElement} */ (document.querySelector('[role=grid][aria-label="Events"]'));
+}
+
+/** @returns {string} the number of the first row once all rows on screen are loaded, else "" */
+function topRow() {
+  const grid = eventGrid();
+  if (!grid || grid.querySelector("[role=row].waiting")) return "";
+  return grid.querySelector("[role=row]")?.getAttribute("aria-rowindex") ?? "";
+}
+
+/**
+ * @param {() => unknown} condition checked after each change to the document
+ * @returns {Promise<number>} the time at which it first held
+ */
+function when(condition) {
+  return new Promise((resolve, reject) => {
+    const observer = new MutationObserver(() => {
+      if (document.body.dataset.state === "error") reject(new Error(document.body.innerText));
+      else if (condition()) resolve(performance.now());
+      else return;
+      observer.disconnect();
+    });
+    observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
+  });
+}
+
+/** @returns {Promise<{firstRows: number, ready: number, events: number}>} times from the next pick */
+async function timeOpening() {
+  /** @type {number} */
+  const start = await new Promise((resolve) => addEventListener("change", (event) => resolve(event.timeStamp), true));
+  const [firstRows, ready] = await Promise.all([when(topRow), when(() => document.body.dataset.state === "ready")]);
+  await new Promise((resolve) => setTimeout(resolve, 300)); // for the final count to be drawn
+  return { firstRows: firstRows - start, ready: ready - start, events: Number(eventGrid().ariaRowCount) };
+}
+
+/**
+ * @param {number} jumps how many places to drag the scrollbar to
+ * @returns {Promise<number>} the longest wait for rows
+ */
+async function slowestJump(jumps) {
+  const goldenRatio = 0.618034; // spreads the places evenly
+  const grid = eventGrid();
+  let slowest = 0;
+  for (let i = 1; i <= jumps; i++) {
+    const from = topRow();
+    const start = performance.now();
+    grid.scrollTop = ((i * goldenRatio) % 1) * (grid.scrollHeight - grid.clientHeight);
+    slowest = Math.max(slowest, (await when(() => topRow() && topRow() !== from)) - start);
+  }
+  return slowest;
+}
+
+/**
+ * @param {number} percentile from 0 to 1
+ * @returns {Promise<number>} the time between frames while scrolling; 16.7 means that none is dropped
+ */
+async function scrollFrame(percentile) {
+  const frames = 300;
+  const pixelsPerFrame = 60;
+  const nextFrame = () => /** @type {Promise<number>} */ (new Promise(requestAnimationFrame));
+  const intervals = [];
+  for (let last = await nextFrame(); intervals.length < frames; ) {
+    eventGrid().scrollTop += pixelsPerFrame;
+    const now = await nextFrame();
+    intervals.push(now - last);
+    last = now;
+  }
+  return intervals.sort((a, b) => a - b)[Math.floor(percentile * frames)];
+}
+
+/** @returns {Promise<number>} how long a worker takes to read the picked files */
+function timeReading() {
+  const source = `onmessage = ({ data: files }) => {
+    const start = performance.now(), chunk = 4 << 20, reader = new FileReaderSync();
+    for (const file of files) {
+      for (let at = 0; at < file.size; at += chunk) reader.readAsArrayBuffer(file.slice(at, at + chunk));
+    }
+    postMessage(performance.now() - start);
+  };`;
+  const worker = new Worker(URL.createObjectURL(new Blob([source])));
+  worker.postMessage([...(document.querySelector("input")?.files ?? [])]);
+  return new Promise((resolve, reject) => {
+    worker.onmessage = (event) => resolve(event.data);
+    worker.onerror = (event) => reject(new Error(event.message));
+  });
+}
