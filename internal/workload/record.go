@@ -19,12 +19,11 @@ type Recording struct {
 	Floats []fixture.Change
 }
 
-// Record runs a workload of that many changes, with ALTERs between them, and
-// reads each row before and after it changes.
-func Record(server *dbtest.Server, seed uint64, changes int) (Recording, error) {
-	const tables, changesPerAlter = 5, 12
-	g, r := New(server.Install, seed), recorder{session: server.Session}
-	r.exec(g.Create(tables)...)
+// Record makes that many changes to the tables that Create made, with ALTERs
+// between them, and reads each row before and after it changes.
+func (g *Generator) Record(session *dbtest.Session, changes int) (Recording, error) {
+	const changesPerAlter = 12
+	r := recorder{session: session}
 	for range changes {
 		if g.oneIn(changesPerAlter) {
 			r.exec(g.tick(), g.Alter())
