@@ -13,6 +13,7 @@ const (
 // EventRow is one row of the event table.
 type EventRow struct {
 	Seq      int64  `json:"seq"`
+	Txn      int64  `json:"txn"` // the Seq that begins its transaction, or NoEvent
 	File     string `json:"file"`
 	Position int64  `json:"pos"` // of an inner event, its payload's
 	Size     int64  `json:"size"`

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"runtime/debug"
+
 	"github.com/vugu/vugu"
 
 	"binlens/ui/bridge"
@@ -11,6 +13,8 @@ import (
 
 // New returns the root component of the page.
 func New(host bridge.Host) vugu.Builder {
+	// The live heap is a few MB, and every frame makes garbage: collect seldom.
+	debug.SetGCPercent(800)
 	app := state.New(host, window.Window{})
 	window.Listen(app)
 	frame := NewFrame()

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vugu/vugu/js"
+
 	"binlens/core/model"
 	"binlens/ui/files"
 	"binlens/ui/format"
@@ -18,6 +20,7 @@ import (
 type Frame struct {
 	state.Ref
 	Parts
+	raised *state.Toast
 }
 
 // Compute is called by Vugu before each build.
@@ -59,6 +62,15 @@ func (c *Frame) zoneLabel() string { return cmp.Or(kit.When(c.App.LocalTime(), "
 func (c *Frame) openFiles()        { files.Open(c.App) }
 func (c *Frame) openHelp()         { c.App.Dialog = &Help{keys: c.App.Keys()} }
 func (c *Frame) toggleMask()       { c.App.Masked = !c.App.Masked }
+
+// raiseToast shows each new message above everything, open dialogs included.
+func (c *Frame) raiseToast(element js.Value) {
+	if c.raised != c.App.Toast {
+		c.raised = c.App.Toast
+		element.Call("togglePopover", false)
+		element.Call("togglePopover", true)
+	}
+}
 
 // Workspace is the page below the header while logs are open.
 type Workspace struct {

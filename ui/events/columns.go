@@ -2,6 +2,7 @@ package events
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"binlens/core/model"
 	"binlens/ui/format"
@@ -9,24 +10,42 @@ import (
 	"binlens/ui/state"
 )
 
-// Characters of a summary shown in its cell, and on hover.
+// Characters shown in a cell, and on hover.
 const (
-	summaryLength = 240
-	helpLength    = 1000
+	cellLength = 200
+	helpLength = 1000
+	nameLength = 22 // of a file's name
+	gtidLength = 18
 )
 
-// layout sizes the columns from the open files, so that they stay still while scrolling.
+// layout holds the widths of the columns, in characters. They fit the usual
+// values and grow when a wider one comes on screen, but never shrink.
 type layout struct {
-	relay                bool
-	nameSize, numberSize int // characters
+	file, position, sourceFile, size, server, gtid, kind, table, rows int
 }
 
-func (l *layout) update(app *state.State) {
-	*l = layout{relay: app.Status.Relay, nameSize: len("Relay file"), numberSize: len("Position")}
-	for _, log := range app.Inputs(model.InputLog) {
-		l.nameSize = min(max(l.nameSize, len(log.Name)), 22)
-		l.numberSize = max(l.numberSize, len(format.ID(log.Size))+1)
+func newLayout() layout {
+	return layout{file: 13, position: 8, sourceFile: 13, size: 8, server: 6, gtid: 4, kind: 17, table: 14, rows: 5}
+}
+
+// widen makes room for an event, and reports whether that changed anything.
+func (l *layout) widen(event *model.EventRow) bool {
+	before := *l
+	fit := func(width *int, text string, limit int) {
+		*width = max(*width, min(utf8.RuneCountInString(text), limit))
 	}
+	fit(&l.file, event.File, nameLength)
+	fit(&l.sourceFile, event.SourceFile, nameLength)
+	fit(&l.position, format.ID(event.Position), cellLength)
+	fit(&l.size, format.Size(event.Size), cellLength)
+	fit(&l.server, format.ID(event.ServerID), cellLength)
+	fit(&l.gtid, shortGTID(event.GTID), gtidLength)
+	fit(&l.kind, kit.When(event.Inner, "  ")+event.Type, 24)
+	fit(&l.table, event.Table, 26)
+	if event.Rows != nil {
+		fit(&l.rows, format.Count(*event.Rows), cellLength)
+	}
+	return *l != before
 }
 
 // chars returns the width of a column that holds n characters of data.
@@ -34,35 +53,36 @@ func chars(n int) string { return "calc(" + format.ID(n) + "*var(--char) + 2*var
 
 func (l *layout) columns(app *state.State) []kit.Column {
 	columns := []kit.Column{
-		{Title: "File", Width: chars(l.nameSize), Class: "muted tail"},
-		{Title: "Position", Width: chars(l.numberSize), Class: "num", Help: "Where the event starts"},
+		{Title: "File", Width: chars(l.file), Class: "muted"},
+		{Title: "Position", Width: chars(l.position), Class: "num", Help: "Where the event starts"},
 	}
-	if l.relay {
+	if app.Status.Relay {
 		columns[0].Title, columns[1].Title, columns[1].Width = "Relay file", "Relay position", chars(12)
 		columns = append(columns,
-			kit.Column{Title: "Source file", Width: chars(16), Class: "muted tail"},
+			kit.Column{Title: "Source file", Width: chars(l.sourceFile), Class: "muted"},
 			kit.Column{Title: "Source position", Width: chars(13), Class: "num", Help: "Where the event starts in the source server's log"})
 	}
+	when := "Time (" + app.ZoneName() + ")"
 	return append(columns,
-		kit.Column{Title: "Size", Width: chars(9), Class: "num muted"},
-		kit.Column{Title: "Time (" + app.ZoneName() + ")", Width: chars(19), Class: "when"},
-		kit.Column{Title: "Server", Width: chars(6), Class: "num muted", Help: "Server id"},
-		kit.Column{Title: "GTID", Width: chars(16), Class: "gtid tail"},
-		kit.Column{Title: "Type", Width: chars(21), Class: "type"},
-		kit.Column{Title: "Table", Width: "minmax(" + chars(16) + ",1fr)"},
-		kit.Column{Title: "Rows", Width: chars(6), Class: "num"},
-		kit.Column{Title: "Summary", Width: "minmax(" + chars(24) + ",4fr)"})
+		kit.Column{Title: "Size", Width: chars(l.size), Class: "num muted"},
+		kit.Column{Title: when, Width: chars(19), Class: "when", Help: when},
+		kit.Column{Title: "Server", Width: chars(l.server), Class: "num muted", Help: "Server id"},
+		kit.Column{Title: "GTID", Width: chars(l.gtid), Class: "gtid"},
+		kit.Column{Title: "Type", Width: chars(l.kind + 2), Class: "type"},
+		kit.Column{Title: "Table", Width: chars(l.table)},
+		kit.Column{Title: "Rows", Width: chars(l.rows), Class: "num"},
+		kit.Column{Title: "Summary", Width: "minmax(" + chars(30) + ",1fr)"})
 }
 
-func (l *layout) cells(app *state.State, event *model.EventRow) []kit.Cell {
+func cells(app *state.State, event *model.EventRow) []kit.Cell {
 	cells := make([]kit.Cell, 0, 12)
 	position := kit.Cell{Text: format.ID(event.Position)}
 	if event.Inner {
 		position = kit.Cell{Text: "↳", Class: "muted", Help: "Inside the compressed transaction at " + position.Text}
 	}
-	cells = append(cells, kit.Cell{Text: event.File, Help: event.File}, position)
-	if l.relay {
-		cells = append(cells, kit.Cell{Text: event.SourceFile, Help: event.SourceFile},
+	cells = append(cells, fileCell(event.File), position)
+	if app.Status.Relay {
+		cells = append(cells, fileCell(event.SourceFile),
 			kit.Cell{Text: kit.When(event.SourcePosition > 0, format.ID(event.SourcePosition))})
 	}
 	var when, rows kit.Cell
@@ -73,12 +93,12 @@ func (l *layout) cells(app *state.State, event *model.EventRow) []kit.Cell {
 		rows.Text = format.Count(*event.Rows)
 	}
 	server := kit.When(event.Time != 0 || event.ServerID != 0, format.ID(event.ServerID))
-	table := format.Line(event.Table, summaryLength)
+	table := format.Line(event.Table, cellLength)
 	return append(cells,
 		kit.Cell{Text: format.Size(event.Size), Help: format.Plural(event.Size, "byte")},
 		when,
-		kit.Cell{Text: server, Help: server},
-		kit.Cell{Text: shortGTID(event.GTID), Help: event.GTID, Filter: kit.When(event.GTID != "", "gtid:"+event.GTID)},
+		kit.Cell{Text: server},
+		kit.Cell{Text: tail(shortGTID(event.GTID), gtidLength), Help: event.GTID, Filter: kit.When(event.GTID != "", "gtid:"+event.GTID)},
 		kit.Cell{Text: event.Type, Help: event.Type, Tone: kit.Tone(event.Change)},
 		kit.Cell{Text: table, Help: table, Filter: event.TableTerm},
 		rows,
@@ -88,13 +108,26 @@ func (l *layout) cells(app *state.State, event *model.EventRow) []kit.Cell {
 // shortGTID keeps the start of a server's UUID, which is where two differ.
 func shortGTID(gtid string) string {
 	if uuid, rest, ok := strings.Cut(gtid, ":"); ok && len(uuid) > 8 {
-		return uuid[:max(min(14-len(rest), 8), 4)] + "…:" + rest
+		return uuid[:6] + "…:" + rest
 	}
 	return gtid
 }
 
+// tail drops the start of a long name, since its number is at the end.
+func tail(name string, limit int) string {
+	if runes := []rune(name); len(runes) > limit {
+		return "…" + string(runes[len(runes)-limit+1:])
+	}
+	return name
+}
+
+func fileCell(name string) kit.Cell {
+	short := tail(name, nameLength)
+	return kit.Cell{Text: short, Help: kit.When(short != name, name)}
+}
+
 func summary(event *model.EventRow) kit.Cell {
-	cell := kit.Cell{Text: format.Line(event.Summary, summaryLength), Class: kit.When(!event.SQL && !event.Damaged, "muted")}
+	cell := kit.Cell{Text: format.Line(event.Summary, cellLength), Class: kit.When(!event.SQL && !event.Damaged, "muted")}
 	cell.Help = format.Line(event.Summary, helpLength)
 	switch {
 	case event.Damaged:
@@ -105,9 +138,20 @@ func summary(event *model.EventRow) kit.Cell {
 	return cell
 }
 
-func rowClass(event *model.EventRow) string {
-	return string(event.Span) + kit.When(event.Inner, " inner") + kit.When(event.Damaged, " damaged") +
+// rowClass says how a row joins the one above it, which is nil if not in hand.
+func rowClass(event, above *model.EventRow, filtered bool) string {
+	class := kit.When(event.Inner, " inner") + kit.When(event.Damaged, " damaged") +
 		kit.When(event.Outcome == model.RolledBack && event.Change != "", " void")
+	if !filtered { // a bracket would claim that nothing lies between the rows
+		class += " " + string(event.Span)
+	}
+	switch {
+	case above == nil:
+		return class
+	case above.Txn != event.Txn:
+		return class + " parted"
+	}
+	return class + " continued"
 }
 
 func fileAndPosition(event *model.EventRow) string {

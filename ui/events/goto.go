@@ -24,7 +24,7 @@ type GoToDialog struct {
 func (c *GoToDialog) submit() {
 	app := c.App
 	// The selected event tells the file of a bare position and the day of a bare time.
-	path := app.Path("/events/locate", "to", c.text, "seq", format.ID(max(app.Selected, 0)))
+	path := app.Path("/events/find", "to", c.text, "near", format.ID(max(app.Selected, 0)))
 	state.Run(app, bridge.Get(path), func(landing model.Landing, err error) {
 		if app.Dialog != c {
 			return

@@ -2,6 +2,8 @@
 package events
 
 import (
+	"cmp"
+
 	"binlens/core/model"
 	"binlens/ui/format"
 	"binlens/ui/kit"
@@ -30,6 +32,7 @@ type position struct {
 
 // Init is called by Vugu whenever the view comes on screen.
 func (c *View) Init() {
+	c.layout = cmp.Or(c.layout, newLayout())
 	c.grid.ID, c.grid.Label, c.grid.Row, c.grid.Choose = gridID, "Events", c.row, c.choose
 }
 
@@ -37,7 +40,6 @@ func (c *View) Init() {
 func (c *View) Compute() {
 	c.rows.Get(c.App, "/events")
 	c.follow()
-	c.layout.update(c.App)
 	c.grid.Count, c.grid.Columns = c.rows.Total, c.layout.columns(c.App)
 	c.App.Bind("c", "Copy the file and position", func() {
 		if event := c.rows.Row(c.grid.Current()); event != nil {
@@ -55,6 +57,7 @@ func (c *View) follow() {
 		c.grid.Rewind()
 	}
 	if now.logSet != c.shown.logSet {
+		c.layout = newLayout()
 		app.Focus(gridID)
 	}
 	if now != c.shown {
@@ -101,9 +104,13 @@ func (c *View) row(i int64) kit.Row {
 		}
 		return kit.Row{}
 	}
-	if event.Unnamed && !c.App.Unnamed {
-		c.App.Unnamed = true
+	if c.layout.widen(event) || event.Unnamed && !c.App.Unnamed {
+		c.App.Unnamed = c.App.Unnamed || event.Unnamed
 		c.App.Redraw()
 	}
-	return kit.Row{Cells: c.layout.cells(c.App, event), Class: rowClass(event), Menu: func() []state.Action { return actions(c.App, event) }}
+	return kit.Row{
+		Cells: cells(c.App, event),
+		Class: rowClass(event, c.rows.Row(i-1), c.App.Filter != ""),
+		Menu:  func() []state.Action { return actions(c.App, event) },
+	}
 }

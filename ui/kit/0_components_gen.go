@@ -395,7 +395,8 @@ func (c *Grid) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				vgparent.AppendChild(vgn)
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "div", Attr: []vugu.VGAttribute{{Namespace: "", Key: "role", Val: "rowgroup"}}}
 				vgparent.AppendChild(vgn)
-				vgn.AddAttrInterface("style", "margin-top:"+pixels(-c.view.offset()))
+				vgn.AddAttrInterface("data-first", c.view.first())
+				vgn.AddAttrInterface("style", "transform:translateY("+pixels(c.view.origin()-c.view.top)+")")
 				{
 					vgparent := vgn
 					_ = vgparent
@@ -511,6 +512,7 @@ func (c *Line) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "div", Attr: []vugu.VGAttribute(nil)}
 			vgparent.AppendChild(vgn)
 			vgn.AddAttrList(c.cellAttrs(i, &cell))
+			vgn.SetInnerHTML(cell.content())
 			{
 				vgparent := vgn
 				_ = vgparent
@@ -526,7 +528,7 @@ func (c *Line) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgn.AddAttrInterface("class", "badge "+string(cell.Tone))
 					vgn.SetInnerHTML(cell.Badge)
 				}
-				if cell.Do == nil && cell.Text != "" {
+				if cell.Do == nil && !cell.plain() {
 					vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "span", Attr: []vugu.VGAttribute(nil)}
 					vgparent.AppendChild(vgn)
 					vgn.SetInnerHTML(cell.Text)

@@ -191,7 +191,7 @@ func (c *Grid) activeAttrs() []vugu.VGAttribute {
 
 func (c *Grid) rowAttrs(i int64) vugu.VGAttributeListerFunc {
 	return func() []vugu.VGAttribute {
-		attrs := []vugu.VGAttribute{attr("aria-rowindex", format.ID(i+1))}
+		attrs := []vugu.VGAttribute{attr("aria-rowindex", format.ID(i+1)), attr("style", "top:"+pixels(float64(i)*rowHeight-c.view.origin()))}
 		if i == c.Current() {
 			attrs = append(attrs, attr("id", c.ID+"-"+format.ID(i)), attr("aria-selected", "true"))
 		}

@@ -3,6 +3,7 @@
 package kit
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -70,7 +71,7 @@ func (c *Line) cellAttrs(i int, cell *Cell) vugu.VGAttributeListerFunc {
 	return func() []vugu.VGAttribute {
 		attrs := make([]vugu.VGAttribute, 2, 4)
 		attrs[0] = attr("role", "cell")
-		attrs[1] = attr("class", classes("cell", c.Columns[i].Class, cell.Class))
+		attrs[1] = attr("class", classes("cell", c.Columns[i].Class, cell.Class, When(!cell.plain(), "mixed")))
 		if cell.Badge == "" && cell.Bar == 0 && cell.Tone != Neutral {
 			attrs[1].Val += " toned " + string(cell.Tone)
 		}
@@ -115,6 +116,21 @@ func (c *Line) tabIndex() int {
 	}
 	return 0
 }
+
+// plain reports whether the cell is only text, and so needs no elements inside it.
+func (c *Cell) plain() bool { return c.Badge == "" && c.Bar == 0 && c.Do == nil && c.Filter == "" }
+
+// content is the text of a plain cell. A nil Stringer leaves the others their children.
+func (c *Cell) content() fmt.Stringer {
+	if c.plain() {
+		return text(c.Text)
+	}
+	return nil
+}
+
+type text string
+
+func (t text) String() string { return string(t) }
 
 // tracks returns the style that lays out columns.
 func tracks(columns []Column) string {

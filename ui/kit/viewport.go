@@ -21,11 +21,17 @@ func (v *viewport) full() float64   { return float64(v.count) * rowHeight }
 func (v *viewport) extent() float64 { return min(v.full(), maxExtent) }
 func (v *viewport) scaled() bool    { return v.full() > maxExtent }
 func (v *viewport) first() int64    { return int64(v.top / rowHeight) }
-func (v *viewport) offset() float64 { return math.Mod(v.top, rowHeight) }
 func (v *viewport) pageRows() int64 { return max(int64(v.height/rowHeight)-1, 1) }
 
+// origin is the pixel from which rows are placed. It seldom changes, so that
+// scrolling moves one layer and paints only the new rows.
+func (v *viewport) origin() float64 {
+	const step = 1000 * rowHeight
+	return math.Floor(v.top/step) * step
+}
+
 // end returns the row after the last one on screen.
-func (v *viewport) end() int64 { return min(int64(math.Ceil((v.top+v.height)/rowHeight)), v.count) }
+func (v *viewport) end() int64 { return min(int64(math.Ceil(v.height/rowHeight))+v.first()+1, v.count) }
 
 func (v *viewport) moveTo(top float64) { v.top = max(min(math.Round(top), v.full()-v.height), 0) }
 

@@ -1,11 +1,12 @@
 package mount
 
 import (
-	"slices"
-
 	"github.com/vugu/vugu"
 	"github.com/vugu/vugu/js"
 )
+
+// usualDepth sizes a path of child indexes so that it seldom grows.
+const usualDepth = 32
 
 // Root is the component to give to Vugu's render loop.
 type Root struct {
@@ -37,6 +38,7 @@ func (r *Root) Build(*vugu.BuildIn) *vugu.BuildOut {
 	var built *vugu.BuildResults
 	r.Around(func() { built = r.env.RunBuild(r.Page) })
 	tree := &expand(nil, built.Out.Out[0], built)[0]
+	r.slide(tree, r.drawn, make([]int, 0, usualDepth))
 	tree.compare(r.drawn)
 	out := tree.changes(r.drawn)
 	out.JSPopulateHandler = vugu.JSValueFunc(r.finish)
@@ -49,11 +51,11 @@ func (r *Root) Build(*vugu.BuildIn) *vugu.BuildOut {
 func (r *Root) finish(element js.Value) {
 	r.element = element
 	var handlers []func()
-	r.drawn.walk(make([]int, 0, 32), func(n *node, path []int) {
+	r.drawn.walk(make([]int, 0, usualDepth), func(n *node, path []int) {
 		for _, spec := range n.DOMEventHandlerSpecList {
 			r.listen(spec.EventType)
 		}
-		if len(n.Prop) > 0 || n.markup != "" && n.stale || len(n.Data) > maxInline || slices.ContainsFunc(n.Attr, isLong) {
+		if n.unfinished() {
 			complete(r.find(path), n)
 		}
 		if n.JSPopulateHandler != nil {
@@ -80,7 +82,7 @@ func complete(element js.Value, n *node) {
 	if n.markup != "" && n.stale {
 		element.Set("innerHTML", n.markup)
 	}
-	if len(n.Data) > maxInline && element.Get("length").Int() == 0 {
+	if len(n.Data) > maxInline {
 		element.Set("data", n.Data)
 	}
 	for _, attr := range n.Attr {

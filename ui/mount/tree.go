@@ -97,8 +97,7 @@ func equalProperty(a, b vugu.VGProperty) bool {
 	return a.Key == b.Key && bytes.Equal(a.JSONVal, b.JSONVal)
 }
 
-// changes returns the tree for the renderer. An element given to it without
-// children keeps the ones it has, which is how unchanged branches are skipped.
+// changes returns the tree for the renderer.
 func (n *node) changes(old *node) *vugu.VGNode {
 	out := &vugu.VGNode{Type: n.Type, Data: n.Data, Namespace: n.Namespace, Attr: n.Attr}
 	if len(n.Data) > maxInline {
@@ -112,11 +111,12 @@ func (n *node) changes(old *node) *vugu.VGNode {
 			out.Prop = []vugu.VGProperty{{Key: attr.Key, JSONVal: strconv.AppendQuote(nil, attr.Val)}}
 		}
 	}
-	if n.same {
-		return out
-	}
 	for i := range n.children {
-		out.AppendChild(n.children[i].changes(n.oldChild(old, i)))
+		if child := &n.children[i]; child.same {
+			out.AppendChild(&vugu.VGNode{Type: vugu.ElementNode}) // an empty template steps over one DOM node
+		} else {
+			out.AppendChild(child.changes(n.oldChild(old, i)))
+		}
 	}
 	if len(n.children) == 0 && n.reuses(old) && (len(old.children) > 0 || n.stale) {
 		out.AppendChild(textNode("")) // makes the renderer remove the rest
@@ -127,6 +127,12 @@ func (n *node) changes(old *node) *vugu.VGNode {
 func isSpecial(attr vugu.VGAttribute) bool { return attr.Key == "style" || isLong(attr) }
 
 func isLong(attr vugu.VGAttribute) bool { return len(attr.Val) > maxInline }
+
+// unfinished reports whether the renderer leaves part of n to be written.
+func (n *node) unfinished() bool {
+	return len(n.Prop) > 0 || n.stale && n.markup != "" ||
+		!n.same && (len(n.Data) > maxInline || slices.ContainsFunc(n.Attr, isLong))
+}
 
 // walk visits n and its descendants, each with its child indexes from n.
 func (n *node) walk(path []int, visit func(*node, []int)) {
