@@ -9,8 +9,12 @@ import (
 	"sync"
 )
 
-// A second call waiting at a remote keeps it busy while the first result travels.
-const callsPerRemote = 2
+const (
+	// A second call waiting at a remote keeps it busy while the first result travels.
+	callsPerRemote = 2
+	// Workers may run this far ahead of a slow piece.
+	spareResults = 4
+)
 
 // Remote is another engine. Call hands the body to its Server.
 type Remote interface {
@@ -61,7 +65,7 @@ type order[P, R any] struct {
 // The first error ends it.
 func (t Task[E, P, R]) Map(ctx context.Context, p *Pool[E], n int, piece func(i int) Piece[P], use func(i int, r R) error) error {
 	ctx, cancel := context.WithCancel(ctx)
-	window := 2 * (p.threads + len(p.links)*callsPerRemote)
+	window := p.threads + len(p.links)*callsPerRemote + spareResults
 	orders := make(chan order[P, R], window)
 	var workers sync.WaitGroup
 	defer func() {

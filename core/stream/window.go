@@ -1,0 +1,63 @@
+package stream
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"binlens/core/source"
+)
+
+const (
+	windowBytes = 1 << 20
+	// A read costs the browser a millisecond whatever its size.
+	minReadBytes = 64 << 10
+)
+
+// window is the part of a log that is in memory.
+type window struct {
+	log   *source.Log
+	buf   []byte
+	base  int64 // offset of buf[0]
+	until int64
+	err   error
+}
+
+func (w *window) reset(log *source.Log, until int64) {
+	if w.log != log {
+		w.buf, w.base = w.buf[:0], 0
+	}
+	w.log, w.until, w.err = log, until, nil
+}
+
+// view returns the bytes in memory from offset on, which are at least n. It
+// returns nil if the log is shorter or cannot be read. Earlier views go stale.
+func (w *window) view(offset int64, n int) []byte {
+	at := offset - w.base
+	if at >= 0 && at+int64(n) <= int64(len(w.buf)) {
+		return w.buf[at:]
+	}
+	if w.err != nil || offset+int64(n) > w.log.Size {
+		return nil
+	}
+	var kept []byte
+	if at >= 0 && at < int64(len(w.buf)) {
+		kept = w.buf[at:]
+	}
+	ahead := min(max(w.until-offset, 0)+minReadBytes, windowBytes)
+	size := int(min(max(int64(n), ahead), w.log.Size-offset))
+	if size > cap(w.buf) {
+		w.buf = make([]byte, max(size+size/8, windowBytes))
+	}
+	w.buf, w.base = w.buf[:size], offset
+	have := copy(w.buf, kept)
+	got, err := w.log.Data.ReadAt(w.buf[have:], offset+int64(have))
+	if have+got < size {
+		if errors.Is(err, io.EOF) {
+			err = errors.New("the file is shorter than when it was opened; open it again, or copy it first")
+		}
+		w.buf, w.err = w.buf[:0], fmt.Errorf("%s: %w", w.log.Name, err)
+		return nil
+	}
+	return w.buf
+}
