@@ -1,0 +1,58 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"binlens/core/decode"
+	"binlens/core/pool"
+)
+
+// defaultPartBlocks is about 6 MB of events.
+const defaultPartBlocks = 16
+
+// Job is work on blocks that any worker can do: a search, a tally, an export.
+// P and R travel by gob. In a browser it runs in parallel once its Task is
+// registered with the session.
+type Job[P, R any] struct {
+	Name string
+	// PartBlocks is how many blocks one call gets. 0 suits small results; an export wants 2 to 4.
+	PartBlocks int
+	Run        func(ctx context.Context, part *Part, params P) (R, error)
+}
+
+type work[P any] struct {
+	Spans  []Span
+	Params P
+}
+
+func (j Job[P, R]) task() pool.Task[decode.Catalog, work[P], R] {
+	run := func(ctx context.Context, catalog *decode.Catalog, w work[P]) (R, error) {
+		return j.Run(ctx, &Part{Spans: w.Spans, Catalog: catalog}, w.Params)
+	}
+	return pool.Task[decode.Catalog, work[P], R]{Name: j.Name, Run: run}
+}
+
+// Task returns the job for a pool.Server to offer.
+func (j Job[P, R]) Task() pool.Servable[decode.Catalog] { return j.task() }
+
+// Each runs the job over the blocks, which may be in any order, a part at a
+// time on every worker. It passes the results to use in that order, with the
+// number of blocks done. The first part is one block, so that it is quick.
+// Use may return ErrStop.
+func (j Job[P, R]) Each(ctx context.Context, l *Log, blocks []int, params P, use func(result R, done int) error) error {
+	if len(blocks) == 0 {
+		return nil
+	}
+	parts := slices.AppendSeq([][]int{blocks[:1]}, slices.Chunk(blocks[1:], cmp.Or(j.PartBlocks, defaultPartBlocks)))
+	piece := func(i int) pool.Piece[work[P]] {
+		local := slices.ContainsFunc(parts[i], func(n int) bool { return !l.Files[l.Blocks[n].Start.File].Log.Portable })
+		return pool.Piece[work[P]]{Params: work[P]{l.spans(parts[i]), params}, Local: local}
+	}
+	done := 0
+	return unlessStop(j.task().Map(ctx, l.workers, len(parts), piece, func(i int, result R) error {
+		done += len(parts[i])
+		return use(result, done)
+	}))
+}

@@ -1,0 +1,139 @@
+package index
+
+import (
+	"context"
+
+	"binlens/core/decode"
+	"binlens/core/model"
+	"binlens/core/pool"
+	"binlens/core/schema"
+	"binlens/core/stream"
+)
+
+const (
+	// A block ends at the first transaction boundary after blockBytes of decoded
+	// events, or inside a transaction after twice that.
+	blockBytes = 384 << 10
+	// A scan leaves a transaction that goes on this far past its range to the next.
+	overshootBytes = 1 << 20
+)
+
+// scanRange asks for the blocks from a mark up to the first transaction boundary at or after Until.
+type scanRange struct {
+	From  decode.Mark
+	Carry carry
+	// Guess means that From is only an offset, after which a transaction's start is to be guessed.
+	Guess bool
+	Until int64
+}
+
+// carry is what a scan remembers of the open transaction, beyond what the decoder does.
+type carry struct {
+	Savepoints []savepoint
+	Change     Change
+}
+
+// scanned is the result of a range. Its Seqs count from that of the range's mark.
+type scanned struct {
+	Start  int64 // the offset where it began; -1 if nothing could be guessed
+	End    decode.Mark
+	Carry  carry
+	Blocks []Block // whose TableCount.Table is an index into Maps
+
+	Maps        []mapUse
+	Ticks       []Tick
+	Rankings    TxnRankings
+	MassChanges Ranking[Change]
+	Crossing    []decode.Txn
+	Endings     []ending
+	Undone      []decode.Fate
+	Statements  []schema.Statement
+	Problems    []model.Problem
+	Omitted     int
+	LastType    uint8
+}
+
+func scanTask() pool.Task[decode.Catalog, scanRange, *scanned] {
+	return pool.Task[decode.Catalog, scanRange, *scanned]{Name: "scan", Run: scan}
+}
+
+// ScanTask is the indexing work, for a pool.Server to offer.
+func ScanTask() pool.Servable[decode.Catalog] { return scanTask() }
+
+func scan(ctx context.Context, catalog *decode.Catalog, r scanRange) (*scanned, error) {
+	d, err := catalog.Decoder(ctx, r.From, stream.Plan{Until: r.Until})
+	if err != nil {
+		return nil, err
+	}
+	defer d.Close()
+	in := d.Stream()
+	if r.Guess && !in.Guess(r.Until) {
+		return &scanned{Start: -1}, d.Err()
+	}
+	s := newScanner(d, r.Carry)
+	s.Start = in.Offset()
+	for stop := false; !stop && d.Next(); {
+		s.add(&d.Event)
+		if s.size < blockBytes && in.Offset() < r.Until {
+			continue
+		}
+		idle := d.Idle()
+		if idle || s.size >= 2*blockBytes && !in.Joining() {
+			s.endBlock()
+			stop = idle && in.Offset() >= r.Until || in.Offset() >= r.Until+overshootBytes && !in.Unpacking()
+		}
+	}
+	s.finish()
+	return s.scanned, d.Err()
+}
+
+// shift renumbers the result of a scan that counted its events from 0.
+func (s *scanned) shift(by int64) {
+	s.End.Shift(by)
+	s.Carry.Change.shift(by)
+	for i := range s.Carry.Savepoints {
+		s.Carry.Savepoints[i].Seq += by
+	}
+	for i := range s.Blocks {
+		b := &s.Blocks[i]
+		b.Start.Shift(by)
+		b.EndSeq += by
+		if b.OpenTxn >= 0 {
+			b.OpenTxn += by
+		}
+	}
+	for i := range s.Maps {
+		shape := &s.Maps[i].Shape
+		shape.First += by
+		shape.Last += by
+		if shape.Partial >= 0 {
+			shape.Partial += by
+		}
+	}
+	for _, txns := range [][]decode.Txn{s.Crossing, s.Rankings.Bytes.Items, s.Rankings.Rows.Items, s.Rankings.Duration.Items} {
+		for i := range txns {
+			txns[i].Shift(by)
+		}
+	}
+	for i := range s.MassChanges.Items {
+		s.MassChanges.Items[i].shift(by)
+	}
+	for i := range s.Endings {
+		s.Endings[i].Txn.Shift(by)
+	}
+	for i := range s.Undone {
+		s.Undone[i].From += by
+		s.Undone[i].To += by
+	}
+	for i := range s.Statements {
+		s.Statements[i].Seq += by
+	}
+	for i := range s.Problems {
+		s.Problems[i].Seq += by
+	}
+}
+
+func (c *Change) shift(by int64) {
+	c.Seq += by
+	c.Txn += by
+}

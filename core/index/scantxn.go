@@ -1,0 +1,142 @@
+package index
+
+import (
+	"fmt"
+	"slices"
+
+	"binlens/core/decode"
+	"binlens/core/model"
+	"binlens/core/schema"
+	"binlens/core/sqltext"
+)
+
+// MaxProblems is how many problems are listed. The rest are counted, and still
+// show in the event table.
+const MaxProblems = 10_000
+
+type savepoint struct {
+	Name string
+	Seq  int64
+}
+
+// ending is the end of a transaction that did not simply commit.
+type ending struct {
+	Txn decode.Txn
+	How decode.Ending // NoEnding if it was abandoned
+}
+
+func (s *scanner) beginTxn(e *decode.Event) {
+	s.block.Txns++
+	s.tick.Txns++
+	s.block.GTIDs.Add(e.Txn.GTID)
+	if e.Txn.Headless && !s.block.Damaged {
+		s.addProblem(e, model.Damage, "The start of this transaction is not in the open logs.")
+	}
+}
+
+func (s *scanner) endTxn(e *decode.Event) {
+	s.closeTxn(e.Txn)
+	if e.Ending != decode.Commit {
+		s.Endings = append(s.Endings, ending{*e.Txn, e.Ending})
+	}
+}
+
+func (s *scanner) closeTxn(t *decode.Txn) {
+	s.Rankings.Add(t)
+	if t.Seq == s.crosser {
+		s.Crossing = append(s.Crossing, *t)
+	}
+	if s.Carry.Change.Rows > 0 {
+		s.endChange()
+	}
+	s.Carry.Savepoints = s.Carry.Savepoints[:0]
+}
+
+func (s *scanner) addTrouble(e *decode.Event) {
+	if t := e.Abandoned; t != nil {
+		s.closeTxn(t)
+		s.Endings = append(s.Endings, ending{*t, decode.NoEnding})
+		if !e.Gap && !t.Damaged {
+			// A replica that reconnects fetches the transaction again from its start.
+			severity := model.Damage
+			if e.File.Relay {
+				severity = model.Note
+			}
+			s.addProblem(e, severity, fmt.Sprintf("A transaction begins before the one at %d has ended, so that one is shown as unfinished.", e.File.Position(t.Offset)))
+		}
+	}
+	if e.Warning != "" {
+		s.addProblem(e, model.Warning, e.Warning)
+	}
+	if e.Problem != "" {
+		s.block.Damaged = true
+		s.addProblem(e, model.Damage, e.Problem)
+	}
+	insideTxn := e.Txn != nil && e.Txn.Explicit && e.OneEvent
+	if e.Gap && !e.Cut && !e.Inner && !insideTxn {
+		s.Statements = append(s.Statements, schema.Statement{Seq: e.Seq, Gap: true})
+	}
+}
+
+func (s *scanner) addProblem(e *decode.Event, severity model.Severity, message string) {
+	if len(s.Problems) == MaxProblems {
+		s.Omitted++
+		return
+	}
+	s.Problems = append(s.Problems, model.Problem{Severity: severity, File: e.File.Name, Position: e.Position(), Seq: e.Seq, Message: message})
+}
+
+func (s *scanner) addQuery(e *decode.Event) {
+	switch verb := e.Verb; {
+	case verb == sqltext.Begin:
+	case verb.IsWrite():
+		s.block.Writes++
+	case verb.IsDDL():
+		s.block.DDL++
+		s.addDDL(e)
+	case verb == sqltext.Savepoint:
+		s.addSavepoint(e)
+	case verb == sqltext.RollbackTo:
+		s.rollBackTo(e)
+	}
+}
+
+func (s *scanner) addDDL(e *decode.Event) {
+	// The variables before an unreadable one still hold.
+	vars, _ := e.Query.Vars()
+	if vars.Alter.Start || vars.Alter.Rollback {
+		return // of an ALTER logged in two phases, only the commit changes the table
+	}
+	s.Statements = append(s.Statements, schema.Statement{
+		Seq: e.Seq, Time: e.Time, DB: string(e.Query.DB), ErrorCode: e.Query.ErrorCode,
+		SQL:     string(vars.Client().AppendDisplay(nil, e.Query.SQL)),
+		SQLMode: vars.SQLMode, ServerCollation: vars.ServerCollation, DatabaseCollation: vars.DatabaseCollation,
+		MariaDB: e.Format.MariaDB, Version: e.Format.Version,
+	})
+}
+
+func (s *scanner) addSavepoint(e *decode.Event) {
+	s.Carry.Savepoints = append(s.Carry.Savepoints, savepoint{sqltext.SavepointName(e.Query.SQL), e.Seq})
+}
+
+// rollBackTo marks the events since the latest savepoint of that name. If
+// damage may hide a later one, what became of them cannot be told.
+func (s *scanner) rollBackTo(e *decode.Event) {
+	name := sqltext.SavepointName(e.Query.SQL)
+	fate := decode.Fate{From: e.Txn.Seq + 1, To: e.Seq, Outcome: model.OutcomeUnknown}
+	for i, p := range slices.Backward(s.Carry.Savepoints) {
+		if p.Name == name {
+			fate.From, s.Carry.Savepoints = p.Seq+1, s.Carry.Savepoints[:i+1]
+			if !e.Txn.Damaged {
+				fate.Outcome = model.RolledBack
+			}
+			s.Undone = append(s.Undone, fate)
+			return
+		}
+	}
+	// A savepoint set before the transaction's first change is not always logged.
+	if !e.Txn.Damaged {
+		fate.Outcome = model.RolledBack
+	}
+	s.Carry.Savepoints, s.Undone = s.Carry.Savepoints[:0], append(s.Undone, fate)
+}
