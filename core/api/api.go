@@ -1,18 +1,26 @@
 // Package api serves the engine over HTTP. In a browser the handler runs inside
-// a Web Worker, so no request leaves the tab.
+// a Web Worker, so no request leaves the tab. Handlers only read parameters and
+// call the packages that hold the logic, which the CLI calls too.
 package api
 
 import (
 	"net/http"
 
+	"binlens/core/pool"
 	"binlens/core/session"
 )
 
+// server is the state of one engine.
+type server struct {
+	session *session.Session
+	worker  pool.Remote
+}
+
 // New returns the handler of one engine.
-func New(_ session.Host) http.Handler {
+func New(host session.Host) http.Handler {
+	s := &server{session: session.New(host)}
+	s.worker = s.session.Server(jobs()...)
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /status", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = w.Write([]byte(`{"state":"empty"}`))
-	})
+	s.routeSession(mux)
 	return mux
 }

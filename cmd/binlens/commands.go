@@ -1,0 +1,31 @@
+package main
+
+import (
+	"flag"
+
+	"binlens/core/export"
+)
+
+// command is one of the things that binlens does.
+type command struct {
+	name, summary string
+	// setup declares the command's own flags, and returns what runs once the logs are open.
+	setup func(flags *flag.FlagSet) func(c *call) error
+}
+
+func commands() []command {
+	return []command{
+		{"events", "list the events as SHOW BINLOG EVENTS does", plain(listEvents)},
+		{"rows", "print each logged row as a line of JSON", plain(listRows)},
+		{"verify", "check every byte and list each problem", plain(verify)},
+	}
+}
+
+// plain sets up a command that has no flags of its own.
+func plain(run func(c *call) error) func(*flag.FlagSet) func(*call) error {
+	return func(*flag.FlagSet) func(*call) error { return run }
+}
+
+func listEvents(c *call) error { return export.Events(c.ctx, c.stdout, c.log, export.Options{}) }
+
+func listRows(c *call) error { return export.Rows(c.ctx, c.stdout, c.log, export.Options{}) }

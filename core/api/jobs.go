@@ -1,0 +1,17 @@
+package api
+
+import (
+	"slices"
+
+	"binlens/core/decode"
+	"binlens/core/export"
+	"binlens/core/pool"
+)
+
+// jobs lists the work that this engine does for another one.
+func jobs() []pool.Servable[decode.Catalog] {
+	return slices.Concat(
+		export.Jobs(),
+
+	)
+}

@@ -1,0 +1,76 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"binlens/core/index"
+)
+
+var errNoLog = errors.New("no log is open")
+
+// request is a question about the open history.
+type request struct {
+	ctx   context.Context
+	log   *index.Log
+	query url.Values
+	err   error // the first parameter that could not be read
+}
+
+// number reads an integer parameter. A bad one fails the request.
+func (r *request) number(name string, absent int64) int64 {
+	text := r.query.Get(name)
+	if text == "" {
+		return absent
+	}
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil && r.err == nil {
+		r.err = fmt.Errorf("%s must be a number", name)
+	}
+	return n
+}
+
+func (s *server) request(r *http.Request) (*request, error) {
+	log := s.session.Log()
+	if log == nil {
+		return nil, errNoLog
+	}
+	return &request{ctx: r.Context(), log: log, query: r.URL.Query()}, nil
+}
+
+// answer serves the result of a question as JSON, or its error as text.
+func answer[T any](s *server, question func(r *request) (T, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var result T
+		req, err := s.request(r)
+		if err == nil {
+			if result, err = question(req); req.err != nil {
+				err = req.err
+			}
+		}
+		reply(w, result, err)
+	}
+}
+
+func reply[T any](w http.ResponseWriter, result T, err error) {
+	if err != nil {
+		fail(w, err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	// Writing fails only when the caller has gone.
+	_ = json.NewEncoder(w).Encode(result)
+}
+
+func fail(w http.ResponseWriter, err error) {
+	code := http.StatusBadRequest
+	if errors.Is(err, index.ErrNotFound) || errors.Is(err, errNoLog) {
+		code = http.StatusNotFound
+	}
+	http.Error(w, err.Error(), code)
+}

@@ -1,0 +1,53 @@
+package api
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+
+	"binlens/core/model"
+)
+
+func (s *server) routeSession(mux *http.ServeMux) {
+	mux.HandleFunc("POST /open", s.open)
+	mux.HandleFunc("GET /status", s.status)
+	mux.HandleFunc("POST /cancel", func(w http.ResponseWriter, r *http.Request) {
+		s.session.Cancel()
+		s.status(w, r)
+	})
+	mux.HandleFunc("POST /task/{task}", s.task)
+}
+
+func (s *server) open(w http.ResponseWriter, r *http.Request) {
+	var files model.OpenRequest
+	if err := json.NewDecoder(r.Body).Decode(&files); err != nil {
+		fail(w, err)
+		return
+	}
+	s.session.Open(files)
+	s.status(w, r)
+}
+
+func (s *server) status(w http.ResponseWriter, r *http.Request) {
+	req := request{query: r.URL.Query()}
+	after := req.number("after", -1)
+	if req.err != nil {
+		fail(w, req.err)
+		return
+	}
+	status, err := s.session.Status(r.Context(), after)
+	reply(w, status, err)
+}
+
+func (s *server) task(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	if err == nil {
+		body, err = s.worker.Call(r.Context(), r.PathValue("task"), body)
+	}
+	if err != nil {
+		fail(w, err)
+		return
+	}
+	// Writing fails only when the caller has gone.
+	_, _ = w.Write(body)
+}

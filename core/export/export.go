@@ -1,0 +1,48 @@
+// Package export writes the events or rows of a history as files for other
+// programs. Parts are formatted on every worker and written in order.
+package export
+
+import (
+	"context"
+	"io"
+
+	"binlens/core/decode"
+	"binlens/core/index"
+	"binlens/core/pool"
+)
+
+// partBlocks keeps the text that waits to be written to a few MB for each worker.
+const partBlocks = 3
+
+// Options choose what is exported.
+type Options struct{}
+
+// lines is a job that turns each event into text of its own.
+type lines = index.Job[Options, []byte]
+
+// appender appends the text of one event. It may keep buffers between events.
+type appender func(dst []byte, e *decode.Event) ([]byte, error)
+
+func newLines(name string, start func() appender) lines {
+	run := func(ctx context.Context, part *index.Part, _ Options) ([]byte, error) {
+		text, add := make([]byte, 0, 2<<20), start()
+		err := part.Walk(ctx, func(e *decode.Event) (err error) {
+			text, err = add(text, e)
+			return err
+		})
+		return text, err
+	}
+	return lines{Name: name, PartBlocks: partBlocks, Run: run}
+}
+
+func write(ctx context.Context, w io.Writer, log *index.Log, job lines, opts Options) error {
+	return job.Each(ctx, log, log.BlocksBetween(0, log.Events), opts, func(text []byte, _ int) error {
+		_, err := w.Write(text)
+		return err
+	})
+}
+
+// Jobs lists the work that an engine can do for another one's export.
+func Jobs() []pool.Servable[decode.Catalog] {
+	return []pool.Servable[decode.Catalog]{eventLines().Task(), rowLines().Task()}
+}

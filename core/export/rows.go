@@ -1,0 +1,139 @@
+package export
+
+import (
+	"context"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"binlens/core/decode"
+	"binlens/core/gtid"
+	"binlens/core/index"
+	"binlens/core/rows"
+	"binlens/core/value"
+)
+
+// Rows writes JSON Lines, one for each logged row. A value is null or the text
+// that the mysql client shows, and a column that was not logged is left out.
+// Values that the log cannot settle are named under "uncertain", with the reason.
+func Rows(ctx context.Context, w io.Writer, log *index.Log, opts Options) error {
+	return write(ctx, w, log, rowLines(), opts)
+}
+
+func rowLines() lines {
+	return newLines("rows", func() appender { return (&rowWriter{tables: map[*rows.Table]*tableJSON{}}).appendRows })
+}
+
+// tableJSON is the text that every row of a table repeats.
+type tableJSON struct {
+	start string   // up to the operation
+	keys  []string // each with its colon
+}
+
+type rowWriter struct {
+	rows   rows.Iterator
+	tables map[*rows.Table]*tableJSON
+
+	file            *decode.File
+	fileJSON        []byte
+	time            uint32
+	timeText        []byte
+	place, doubts   []byte
+	unescapedBuffer []byte
+}
+
+func (w *rowWriter) table(t *rows.Table) *tableJSON {
+	if known := w.tables[t]; known != nil {
+		return known
+	}
+	start := appendJSONString([]byte(`{"db":`), t.DB)
+	start = appendJSONString(append(start, `,"table":`...), t.Name)
+	text := &tableJSON{start: string(start) + `,"op":"`}
+	for i := range t.Columns {
+		text.keys = append(text.keys, string(appendJSONString(nil, t.ColumnName(i)))+":")
+	}
+	w.tables[t] = text
+	return text
+}
+
+func (w *rowWriter) appendRows(dst []byte, e *decode.Event) ([]byte, error) {
+	if e.RowCount == 0 {
+		return dst, nil
+	}
+	table := w.table(e.Table)
+	w.setPlace(e)
+	for w.rows.Reset(e.Table, &e.Rows); w.rows.Next(); {
+		w.doubts = w.doubts[:0]
+		dst = append(append(append(dst, table.start...), e.Op.String()...), `","before":`...)
+		dst = w.appendImage(dst, table, w.rows.Row.Before, `"before.`)
+		dst = w.appendImage(append(dst, `,"after":`...), table, w.rows.Row.After, `"after.`)
+		dst = append(dst, w.place...)
+		if len(w.doubts) > 0 {
+			dst = append(append(append(dst, `,"uncertain":{`...), w.doubts[1:]...), '}')
+		}
+		dst = append(dst, "}\n"...)
+	}
+	return dst, w.rows.Err()
+}
+
+// setPlace formats the fields that all rows of an event share.
+func (w *rowWriter) setPlace(e *decode.Event) {
+	if e.File != w.file {
+		w.file, w.fileJSON = e.File, appendJSONString([]byte(`,"file":`), strings.ToValidUTF8(e.File.Name, "\uFFFD"))
+	}
+	if e.Time != w.time || w.timeText == nil {
+		w.time, w.timeText = e.Time, time.Unix(int64(e.Time), 0).UTC().AppendFormat(w.timeText[:0], time.RFC3339)
+	}
+	b := append(append(w.place[:0], w.fileJSON...), `,"position":`...)
+	b = strconv.AppendInt(b, e.RowsPosition(), 10)
+	b = append(append(append(b, `,"time":"`...), w.timeText...), `","gtid":`...)
+	if g := &e.Txn.GTID; g.Kind == gtid.MySQL || g.Kind == gtid.MariaDB {
+		b = append(g.Append(append(b, '"')), '"')
+	} else {
+		b = append(b, "null"...)
+	}
+	w.place = append(append(append(b, `,"status":"`...), e.Outcome.String()...), '"')
+}
+
+func (w *rowWriter) appendImage(dst []byte, table *tableJSON, image []value.Value, side string) []byte {
+	if image == nil {
+		return append(dst, "null"...)
+	}
+	separator := byte('{')
+	for i := range image {
+		v := &image[i]
+		if v.State == value.NotLogged || v.Col.Hidden && !v.Col.RowStart && !v.Col.RowEnd {
+			continue
+		}
+		dst, separator = append(append(dst, separator), table.keys[i]...), ','
+		if v.State == value.Null {
+			dst = append(dst, "null"...)
+			continue
+		}
+		var reading value.Reading
+		if dst, reading = w.appendValue(dst, v); reading != value.Exact {
+			w.doubts = append(append(append(w.doubts, ','), side...), table.keys[i][1:]...)
+			w.doubts = append(append(append(w.doubts, '"'), reading.String()...), '"')
+		}
+	}
+	if separator == '{' {
+		dst = append(dst, '{')
+	}
+	return append(dst, '}')
+}
+
+// appendValue formats in place, and starts again only for text that needs escaping.
+func (w *rowWriter) appendValue(dst []byte, v *value.Value) ([]byte, value.Reading) {
+	start := len(dst)
+	dst, reading := v.AppendText(append(dst, '"'))
+	if reading == value.AmbiguousSign {
+		_, unsigned := v.Integers()
+		dst = append(strconv.AppendUint(append(dst, " ("...), unsigned, 10), ')')
+	}
+	if text := dst[start+1:]; !v.Col.Type.IsNumber() && !v.Col.Type.IsTemporal() && plainJSONPrefix(text) < len(text) {
+		w.unescapedBuffer = append(w.unescapedBuffer[:0], text...)
+		return appendJSONString(dst[:start], w.unescapedBuffer), reading
+	}
+	return append(dst, '"'), reading
+}
