@@ -12,7 +12,8 @@ type XIDEvent struct{ XID uint64 }
 
 // Parse decodes the event.
 func (e *XIDEvent) Parse(_ *Format, data []byte, tr *wire.Trace) error {
-	c := wire.NewCursor(data, HeaderSize, tr)
+	var c wire.Cursor
+	c.Reset(data, HeaderSize, tr)
 	e.XID = le.Uint64(c.Number("XID", 8))
 	return c.Err()
 }

@@ -25,7 +25,10 @@ func Describe(f *Format, data []byte) ([]wire.Field, error) {
 	if err == nil {
 		err = traceBody(f, data, &tr)
 	}
-	end := tr.Fields[len(tr.Fields)-1].End
+	end := 0
+	if n := len(tr.Fields); n > 0 {
+		end = tr.Fields[n-1].End
+	}
 	if rest := data[end:]; len(rest) > 0 {
 		c = wire.NewCursor(data, end, &tr)
 		c.Bytes(restName(typeOf(data), rest, err), len(rest))

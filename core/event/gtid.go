@@ -81,18 +81,21 @@ func (a *Alter) read(c *wire.Cursor, flags uint8) {
 // Parse decodes a GTID event of either vendor. It allocates only for a tag
 // that differs from the last one it saw.
 func (e *GTIDEvent) Parse(_ *Format, data []byte, tr *wire.Trace) error {
-	*e = GTIDEvent{lastTag: e.lastTag}
-	c := wire.NewCursor(data, HeaderSize, tr)
+	tag := e.lastTag
+	*e = GTIDEvent{}
+	e.lastTag = tag
+	var c wire.Cursor
+	c.Reset(data, HeaderSize, tr)
 	switch typeOf(data) {
 	case MariaGTID:
-		e.GTID.Kind, e.GTID.Server = gtid.MariaDB, ParseHeader(data).ServerID
+		e.GTID.Kind, e.GTID.Server = gtid.MariaDB, le.Uint32(data[serverIDOffset:])
 		e.readMariaDB(&c)
 	case TaggedGTID:
 		e.GTID.Kind = gtid.MySQL
 		e.readTagged(&c)
 	case AnonymousGTID:
 		e.readMySQL(&c)
-		e.GTID = gtid.GTID{Kind: gtid.Anonymous}
+		e.GTID.Kind, e.GTID.UUID, e.GTID.Number = gtid.Anonymous, [16]byte{}, 0
 	default:
 		e.GTID.Kind = gtid.MySQL
 		e.readMySQL(&c)
@@ -137,7 +140,8 @@ func readUUID(c *wire.Cursor, id *[16]byte) {
 }
 
 func (e *GTIDEvent) readCommitTimes(c *wire.Cursor) {
-	immediate := wide(c.Number("Immediate commit time", 7))
+	b := c.Number("Immediate commit time", 7)
+	immediate := uint64(le.Uint32(b)) | uint64(le.Uint32(b[3:]))<<24
 	e.ImmediateCommit = immediate &^ originalCommitFollows
 	e.OriginalCommit = e.ImmediateCommit
 	if c.Tracing() {

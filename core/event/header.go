@@ -14,9 +14,11 @@ const (
 
 // Offsets of the header's fields.
 const (
-	TypeOffset  = 4
-	SizeOffset  = 9
-	FlagsOffset = 17
+	TypeOffset     = 4
+	serverIDOffset = 5
+	SizeOffset     = 9
+	endPosOffset   = 13
+	FlagsOffset    = 17
 )
 
 // Bits of Header.Flags.
@@ -32,11 +34,6 @@ const (
 
 // le decodes the fields of the commonest events without a call.
 var le = binary.LittleEndian
-
-// wide decodes an integer of four to eight bytes from two overlapping halves.
-func wide(b []byte) uint64 {
-	return uint64(le.Uint32(b)) | uint64(le.Uint32(b[len(b)-4:]))<<(8*len(b)-32)
-}
 
 // Header is the start of every event.
 type Header struct {
@@ -54,9 +51,9 @@ func ParseHeader(b []byte) Header {
 	return Header{
 		Time:     le.Uint32(b),
 		Type:     Type(b[TypeOffset]),
-		ServerID: le.Uint32(b[5:]),
+		ServerID: le.Uint32(b[serverIDOffset:]),
 		Size:     le.Uint32(b[SizeOffset:]),
-		EndPos:   le.Uint32(b[13:]),
+		EndPos:   le.Uint32(b[endPosOffset:]),
 		Flags:    le.Uint16(b[FlagsOffset:]),
 	}
 }

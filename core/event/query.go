@@ -26,7 +26,8 @@ type LoadFile struct {
 
 // Parse decodes the event. It looks into the status variables only for a trace.
 func (e *QueryEvent) Parse(f *Format, data []byte, tr *wire.Trace) error {
-	c := wire.NewCursor(data, HeaderSize, tr)
+	var c wire.Cursor
+	c.Reset(data, HeaderSize, tr)
 	t := typeOf(data)
 	e.ThreadID = le.Uint32(c.Number("Thread id", 4))
 	e.ExecTime = le.Uint32(c.Number("Execution time (s)", 4))

@@ -50,10 +50,11 @@ type RowsEvent struct {
 
 // Parse decodes a rows event of any type. A trace stops before the rows.
 func (e *RowsEvent) Parse(f *Format, data []byte, tr *wire.Trace) error {
-	c := wire.NewCursor(data, HeaderSize, tr)
+	var c wire.Cursor
+	c.Reset(data, HeaderSize, tr)
 	t := typeOf(data)
 	e.Op, e.Partial = t.Op(), t == PartialUpdateRows
-	e.TableID = wide(c.Number("Table id", f.tableIDSize(t)))
+	e.TableID = tableID(c.Number("Table id", f.tableIDSize(t)))
 	e.Flags = c.U16("Rows flags")
 	if c.Tracing() {
 		c.Show(flagsText(uint64(e.Flags), rowsFlagNames.of(f)))
@@ -82,6 +83,15 @@ func (f *Format) tableIDSize(t Type) int {
 		return shortTableIDSize
 	}
 	return tableIDSize
+}
+
+// tableID decodes an id of either size.
+func tableID(b []byte) uint64 {
+	id := uint64(le.Uint32(b))
+	if len(b) == tableIDSize {
+		id |= uint64(b[4])<<32 | uint64(b[5])<<40
+	}
+	return id
 }
 
 func (e *RowsEvent) readExtra(c *wire.Cursor, size int) {
@@ -160,7 +170,7 @@ func TableID(f *Format, data []byte) (id uint64, rest int, ok bool) {
 	if len(data) < rest {
 		return 0, 0, false
 	}
-	return wide(data[HeaderSize : HeaderSize+size]), rest, true
+	return tableID(data[HeaderSize : HeaderSize+size]), rest, true
 }
 
 // TableMapEvent is the start of a Table_map event, up to its columns.

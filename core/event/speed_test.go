@@ -1,6 +1,9 @@
 package event
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestParseDoesNotAllocate(t *testing.T) {
 	for _, e := range ownEvents(t, "*") {
@@ -20,10 +23,10 @@ func TestParseDoesNotAllocate(t *testing.T) {
 	}
 }
 
-// first returns the first event of a type in a server's fixtures.
-func first(t testing.TB, server string, kind Type) logged {
+// last returns the last event of a type in a server's fixtures.
+func last(t testing.TB, server string, kind Type) logged {
 	t.Helper()
-	for _, e := range ownEvents(t, server) {
+	for _, e := range slices.Backward(ownEvents(t, server)) {
 		if typeOf(e.data) == kind {
 			return e
 		}
@@ -38,9 +41,9 @@ func BenchmarkParse(b *testing.B) {
 		"mariadb-10.11": {MariaGTID, WriteRowsV1},
 	} {
 		for _, kind := range kinds {
-			e, into := first(b, server, kind), newBody(kind)
+			e, into := last(b, server, kind), newBody(kind)
 			b.Run(server+"/"+kind.String(), func(b *testing.B) {
-				for b.Loop() {
+				for range b.N {
 					if err := into.Parse(e.format, e.data, nil); err != nil {
 						b.Fatal(err)
 					}

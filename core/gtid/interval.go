@@ -30,12 +30,13 @@ func overlaps(list []Interval, v Interval) bool {
 	return i < len(list) && list[i].First <= v.Last
 }
 
-// unite adds more to list. Logs mostly ascend, so it reworks only the tail
-// that more can touch.
+// unite adds more to list, reworking only the intervals that more can touch.
 func unite(list, more []Interval) []Interval {
-	keep := max(reaching(list, more[0].First)-1, 0)
-	list = append(list, more...)
-	return list[:keep+len(normalize(list[keep:]))]
+	from := max(reaching(list, more[0].First)-1, 0)
+	to := min(reaching(list, more[len(more)-1].Last)+1, len(list))
+	var few [4]Interval
+	touched := append(append(few[:0], list[from:to]...), more...)
+	return slices.Replace(list, from, to, normalize(touched)...)
 }
 
 func subtract(list, holes []Interval) []Interval {

@@ -56,6 +56,11 @@ func compareOrigin(s Source, g GTID) int {
 	)
 }
 
+// sameOrigin is a test for equality that inlines.
+func sameOrigin(a, b *GTID) bool {
+	return a.Kind == b.Kind && a.Domain == b.Domain && a.Server == b.Server && a.UUID == b.UUID && a.Tag == b.Tag
+}
+
 func (s Set) intervalsOf(g GTID) []Interval {
 	if i, found := slices.BinarySearchFunc(s.Sources, g, compareOrigin); found {
 		return s.Sources[i].Intervals
@@ -80,14 +85,14 @@ func (s *Set) Add(g GTID) {
 		return
 	}
 	n := g.Number
-	g.Number = 0
-	if s.recent < len(s.Sources) && s.Sources[s.recent].Origin == g {
+	if s.recent < len(s.Sources) && sameOrigin(&s.Sources[s.recent].Origin, &g) {
 		list := s.Sources[s.recent].Intervals
 		if last := &list[len(list)-1]; n > last.Last && n-1 == last.Last {
 			last.Last = n
 			return
 		}
 	}
+	g.Number = 0
 	source := s.source(g)
 	source.Intervals = unite(source.Intervals, []Interval{{n, n}})
 }

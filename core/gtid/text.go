@@ -106,9 +106,11 @@ func parseMySQL(part string) ([]Source, error) {
 	}
 	origin := GTID{Kind: MySQL, UUID: [16]byte(id)}
 	var sources []Source
+	afterTag := false
 	for i, word := range words[1:] {
 		word = strings.TrimSpace(word)
-		if ValidTag(word) && i < len(words)-2 {
+		// A tag needs an interval after it.
+		if afterTag = !afterTag && ValidTag(word) && i < len(words)-2; afterTag {
 			origin.Tag = word
 			continue
 		}

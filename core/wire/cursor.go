@@ -32,11 +32,18 @@ type Cursor struct {
 
 // NewCursor reads buf from offset pos. The trace may be nil.
 func NewCursor(buf []byte, pos int, trace *Trace) Cursor {
-	quick := 0
-	if trace == nil {
-		quick = len(buf) + 1
+	var c Cursor
+	c.Reset(buf, pos, trace)
+	return c
+}
+
+// Reset is NewCursor in place. It saves a copy, which is slow in WebAssembly.
+func (c *Cursor) Reset(buf []byte, pos int, trace *Trace) {
+	c.buf, c.pos, c.quick, c.err, c.trace = buf, pos, len(buf)+1, nil, trace
+	if trace != nil || pos > len(buf) {
+		c.pos = min(pos, len(buf))
+		c.quick = 0
 	}
-	return Cursor{buf: buf, pos: min(pos, len(buf)), quick: quick, trace: trace}
 }
 
 // Err returns the first failure.
@@ -86,9 +93,9 @@ func (c *Cursor) take(field string, n int) []byte {
 // are dear in WebAssembly, and the compiler inlines this and its callers only
 // because slow is a parameter.
 func (c *Cursor) next(field string, n int, slow func(*Cursor, string, int) []byte) []byte {
-	if uint(n) < uint(max(c.quick-c.pos, 0)) {
-		c.pos += n
-		return c.buf[c.pos-n : c.pos : c.pos]
+	if start, end := c.pos, c.pos+n; uint(end) < uint(c.quick) && start <= end {
+		c.pos = end
+		return c.buf[start:end:end]
 	}
 	return slow(c, field, n)
 }
@@ -157,12 +164,21 @@ func (c *Cursor) U32(field string) uint32 { return binary.LittleEndian.Uint32(c.
 func (c *Cursor) U64(field string) uint64 { return binary.LittleEndian.Uint64(c.Number(field, 8)) }
 
 // Packed reads the length-encoded integer of the client protocol.
-func (c *Cursor) Packed(field string) uint64 {
-	if c.Peek() < 251 {
-		return uint64(c.U8(field))
+func (c *Cursor) Packed(field string) uint64 { return c.packed(field, (*Cursor).slowPacked) }
+
+// packed reads the one-byte form. As in next, slow is a parameter for inlining.
+func (c *Cursor) packed(field string, slow func(*Cursor, string) uint64) uint64 {
+	if c.pos+1 < c.quick && c.buf[c.pos] < 251 {
+		c.pos++
+		return uint64(c.buf[c.pos-1])
 	}
+	return slow(c, field)
+}
+
+func (c *Cursor) slowPacked(field string) uint64 {
 	start := c.pos
-	v := Uint(c.take(field, 1))
+	v := uint64(c.Peek())
+	c.take(field, 1)
 	switch v {
 	case 251, 255:
 		c.pos = start
@@ -203,18 +219,27 @@ func (c *Cursor) Begin(group string) {
 	}
 }
 
-// End closes the group opened by the matching Begin.
+// End closes the group opened by the matching Begin. After a failure the group
+// ends with the last field that was read, or is dropped if it has none.
 func (c *Cursor) End() {
 	if c.trace != nil {
+		c.endGroup()
+	}
+}
+
+func (c *Cursor) endGroup() {
+	if c.err == nil {
 		c.trace.End(c.pos)
+	} else {
+		c.trace.abandon()
 	}
 }
 
 // EndSummary is End for a group that should show its fields' values as its
 // own, apart from those of the named fields.
 func (c *Cursor) EndSummary(omit ...string) {
-	if c.trace != nil {
-		c.trace.End(c.pos)
+	c.End()
+	if c.Tracing() {
 		c.trace.summarize(omit)
 	}
 }

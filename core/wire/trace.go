@@ -54,6 +54,14 @@ func (t *Trace) End(end int) {
 	*list = append(*list, group)
 }
 
+func (t *Trace) abandon() {
+	if parts := *t.siblings(); len(parts) > 0 {
+		t.End(parts[len(parts)-1].End)
+	} else {
+		t.open = t.open[:len(t.open)-1]
+	}
+}
+
 func (t *Trace) show(value string) {
 	if list := *t.siblings(); len(list) > 0 {
 		list[len(list)-1].Value = value
