@@ -109,10 +109,7 @@ func (d *Decoder) readOther() (member bool) {
 	case event.Intvar, event.Rand, event.UserVar, event.BeginLoadQuery, event.TransactionPayload:
 		d.join(false)
 	case event.Incident:
-		d.stream.Report("The server logged an incident: changes were made here that are not in the log.")
-		if d.open && !d.txn.Explicit {
-			e.Ending = Commit
-		}
+		d.readIncident()
 	case event.FormatDescription:
 		d.maps.use(e.Format, e.File.Server)
 		return false
@@ -128,6 +125,16 @@ func (d *Decoder) readOther() (member bool) {
 		}
 	}
 	return d.open
+}
+
+func (d *Decoder) readIncident() {
+	e := &d.Event
+	var incident event.IncidentEvent
+	_ = incident.Parse(e.Format, e.Data, nil) // it is an incident even without its message
+	d.stream.Report(fmt.Sprintf("The server logged an incident (%q): changes were made here that are not in the log.", incident.Message))
+	if d.open && !d.txn.Explicit {
+		e.Ending = Commit
+	}
 }
 
 func (d *Decoder) readRotate() {

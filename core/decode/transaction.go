@@ -95,7 +95,7 @@ func (d *Decoder) readQuery() {
 		if !d.open || t.Explicit || t.Headless {
 			afterGap := d.lost
 			d.begin(true)
-			t.Headless = afterGap && e.Format.Version >= firstWithGTIDs
+			t.Headless = afterGap && e.Format.Version >= FirstWithGTIDs
 		}
 		t.Explicit = true
 	case sqltext.Commit:
@@ -113,8 +113,8 @@ func (d *Decoder) readQuery() {
 	d.session = append(d.session[:0], e.Query.Status...)
 }
 
-// firstWithGTIDs is the version from which every transaction has a GTID event.
-const firstWithGTIDs = 50700
+// FirstWithGTIDs is the version from which every transaction has a GTID event.
+const FirstWithGTIDs = 50700
 
 func (d *Decoder) readOrdinaryQuery() {
 	e, t := &d.Event, &d.txn

@@ -72,10 +72,24 @@ func (s *scanner) addTrouble(e *decode.Event) {
 		s.block.Damaged = true
 		s.addProblem(e, model.Damage, e.Problem)
 	}
-	insideTxn := e.Txn != nil && e.Txn.Explicit && e.OneEvent
-	if e.Gap && !e.Cut && !e.Inner && !insideTxn {
+	if mayHideDDL(e) {
 		s.Statements = append(s.Statements, schema.Statement{Seq: e.Seq, Gap: true})
 	}
+}
+
+// mayHideDDL reports whether what cannot be read here may have changed a definition.
+func mayHideDDL(e *decode.Event) bool {
+	switch {
+	case e.Problem == "" || e.Cut || e.Inner:
+		return false
+	case !e.Gap:
+		return e.Kind == 0 && e.Type.IsQuery()
+	case !e.OneEvent:
+		return true
+	case e.Txn != nil:
+		return !e.Txn.Explicit
+	}
+	return e.Format == nil || e.Format.Version < decode.FirstWithGTIDs
 }
 
 func (s *scanner) addProblem(e *decode.Event, severity model.Severity, message string) {

@@ -12,8 +12,12 @@ import (
 	"binlens/core/event"
 )
 
-// maxZstdWindow is what the highest compression level asks for.
-const maxZstdWindow = 128 << 20
+const (
+	// maxZstdWindow is what the highest compression level asks for.
+	maxZstdWindow = 128 << 20
+	// With room past the end, the decoder can copy whole words.
+	decoderSlack = 64
+)
 
 // payload streams the events of one MySQL compressed transaction.
 type payload struct {
@@ -103,7 +107,7 @@ func (p *payload) startZstd(r *Reader, at int, size int64) (err error) {
 	}
 	// Most transactions are small, and one call is far cheaper than a stream.
 	if packed := r.Event.Data[at:]; int64(len(packed)) == size && p.size <= windowBytes {
-		p.buf = slices.Grow(p.buf, 2*windowBytes)
+		p.buf = slices.Grow(p.buf, int(max(p.size, 0))+decoderSlack)
 		if all, err := p.zstd.DecodeAll(packed, p.buf); err == nil {
 			p.buf = all
 			return nil

@@ -136,25 +136,25 @@ func (r *Reader) candidate(b []byte, offset int64) bool {
 	return plausible(next) && (h.EndPos == 0 || next.EndPos == 0 || next.EndPos == h.EndPos+next.Size)
 }
 
-// followChain steps through the headers from a sound event on, and returns
-// where it stopped and whether the events belong to the file.
+// followChain steps through the sound events from one on, and returns where it
+// stopped and whether they belong to the file.
 func (r *Reader) followChain(start int64, s search) (stop int64, belongs bool) {
 	unclaimed := start >= s.claimed
+	var last event.Header
 	for offset, count := start, 0; ; count++ {
-		far := offset-start >= provenChainBytes && count >= blindChainEvents
-		if unclaimed && (far || s.blind && count >= blindChainEvents) {
+		if unclaimed && count >= blindChainEvents && (s.blind || offset-start >= provenChainBytes) {
 			return offset, true
 		}
 		h, ok := r.header(offset)
 		end := offset + int64(h.Size)
-		if !ok || end > r.log.Size {
-			atEnd := ok || r.log.Size-offset < event.HeaderSize
-			return max(offset, start+1), unclaimed && (atEnd && (r.trailer > 0 || count > 1) || r.magicAt(offset))
+		if count > 0 && !r.sound(offset) {
+			cut := r.log.Size-offset < event.HeaderSize || ok && end > r.log.Size && h.ServerID == last.ServerID
+			return offset, unclaimed && (cut && (r.trailer > 0 || count > 1) || r.magicAt(offset))
 		}
 		if h.EndPos != 0 && r.endsInPlace(h.EndPos, end) {
 			return offset, true
 		}
-		offset = end
+		offset, last = max(end, offset+1), h
 	}
 }
 

@@ -47,7 +47,7 @@ func (w *window) view(offset int64, n int) []byte {
 	ahead := min(max(w.until-offset, 0)+minReadBytes, windowBytes)
 	size := int(min(max(int64(n), ahead), w.log.Size-offset))
 	if size > cap(w.buf) {
-		w.buf = make([]byte, max(size+size/8, windowBytes))
+		w.buf = make([]byte, max(size+size/8, int(min(windowBytes, w.log.Size))))
 	}
 	w.buf, w.base = w.buf[:size], offset
 	have := copy(w.buf, kept)

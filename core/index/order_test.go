@@ -1,0 +1,135 @@
+package index_test
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"binlens/core/decode"
+	"binlens/core/gtid"
+	"binlens/core/model"
+	"binlens/internal/fixture"
+	"binlens/internal/opened"
+)
+
+// renamed gives the logs, less those at the dropped indexes, names that tell nothing.
+func renamed(t *testing.T, s fixture.Scenario, seed uint64, drop ...int) (all files, inOrder []string) {
+	all = files{}
+	for i, n := range rand.New(rand.NewPCG(seed, 1)).Perm(len(s.Logs)) {
+		if !slices.Contains(drop, i) {
+			name := fmt.Sprintf("copy (%d)", n)
+			all[name], inOrder = fixture.Read(t, s.Logs[i]), append(inOrder, name)
+		}
+	}
+	return all, inOrder
+}
+
+func TestFilesAreOrderedByContent(t *testing.T) {
+	for _, pattern := range []string{"*/rotation", "*/relay", "*/crash", "*/ibb-spanning"} {
+		fixture.Each(t, pattern, func(t *testing.T, s fixture.Scenario) {
+			for seed := range uint64(8) {
+				all, want := renamed(t, s, seed)
+				log := build(t, all, 0, 1, 0)
+				var got []string
+				for _, f := range log.Files {
+					got = append(got, f.Name)
+				}
+				if !slices.Equal(got, want[:len(got)]) || log.Damaged() {
+					t.Fatalf("order %q, want %q\n%s", got, want, messages(log))
+				}
+			}
+		})
+	}
+}
+
+func TestAMissingFileIsReported(t *testing.T) {
+	fixture.Each(t, "*/rotation", func(t *testing.T, s fixture.Scenario) {
+		for missing := 1; missing < len(s.Logs)-1; missing++ {
+			all := read(t, s)
+			delete(all, filepath.Base(s.Logs[missing]))
+			if log := build(t, all, 0, 1, 0); !log.Damaged() || !log.Files[missing].FollowsGap || !strings.Contains(messages(log), "is missing between") {
+				t.Errorf("without file %d:\n%s", missing+1, messages(log))
+			}
+		}
+	})
+}
+
+func TestACopyIsLeftOut(t *testing.T) {
+	s := fixture.Get(t, "mysql-8.4/rotation")
+	all := read(t, s)
+	want := rowCount(build(t, all, 0, 1, 0))
+	second := fixture.Read(t, s.Logs[1])
+	all["again"], all["copied earlier"] = second, second[:len(second)-200]
+	log, status := opened.Bytes(t, all)
+	ignored := slices.DeleteFunc(status.Inputs, func(in model.Input) bool { return in.Kind != model.InputIgnored })
+	if rowCount(log) != want || len(ignored) != 2 || log.Damaged() {
+		t.Errorf("%d rows, want %d; left out: %v\n%s", rowCount(log), want, ignored, messages(log))
+	}
+}
+
+func TestFilesOfAnotherServerAreReportedAndKeptApart(t *testing.T) {
+	all := read(t, fixture.Get(t, "mysql-8.4/rotation"))
+	count := len(all)
+	all["other.000002"] = firstLog(t, "mariadb-11.8/transactions")
+	log := build(t, all, 0, 1, 0)
+	sizes := map[int]bool{}
+	for _, s := range log.Servers {
+		sizes[s.End-s.First] = true
+	}
+	if !maps.Equal(sizes, map[int]bool{1: true, count: true}) || !strings.Contains(messages(log), "a binary log of server") {
+		t.Errorf("servers %v\n%s", log.Servers, messages(log))
+	}
+}
+
+func TestSkippedGTIDsAreReported(t *testing.T) {
+	fixture.Each(t, "*/gtid", func(t *testing.T, s fixture.Scenario) {
+		if log := build(t, read(t, s), 0, 1, 0); !strings.Contains(messages(log), "skip the GTIDs") || log.Damaged() {
+			t.Error(messages(log))
+		}
+	})
+}
+
+func TestRelayEventsKnowTheirPlaceInTheSource(t *testing.T) {
+	fixture.Each(t, "*/relay", func(t *testing.T, s fixture.Scenario) {
+		var file string
+		var next int64
+		placed := 0
+		walk(t, build(t, read(t, s), 0, 1, 0), func(e *decode.Event) {
+			position, known := e.SourcePosition()
+			if !known || e.Txn == nil {
+				return
+			}
+			if placed++; !strings.HasPrefix(e.SourceFile, "binlog.") || e.SourceFile == file && position < next {
+				t.Fatalf("event %d is at %s:%d, after %s:%d", e.Seq, e.SourceFile, position, file, next)
+			}
+			file, next = e.SourceFile, int64(e.EndPos)
+		})
+		if placed == 0 {
+			t.Error("no event has a place")
+		}
+	})
+}
+
+func TestEveryEventIsFoundByPositionAndGTID(t *testing.T) {
+	s := fixture.Get(t, "mysql-8.4/gtid")
+	log := build(t, read(t, s), 2000, 1, 0)
+	for want, e := range s.Events(t) {
+		file := slices.IndexFunc(s.Logs, func(path string) bool { return filepath.Base(path) == e.File })
+		for _, position := range []int64{e.Pos, e.EndPos - 1} {
+			if seq, start, err := log.FindPosition(t.Context(), file, position); seq != int64(want) || start != e.Pos || err != nil {
+				t.Fatalf("position %d gives event %d at %d, error %v", position, seq, start, err)
+			}
+		}
+		if _, text, isGTID := bytes.Cut([]byte(e.Info), []byte("GTID_NEXT= '")); isGTID {
+			set, _ := gtid.ParseSet(string(text[:len(text)-1]))
+			if seq, err := log.FindGTID(t.Context(), set); seq != int64(want) {
+				t.Fatalf("%s gives event %d, error %v", text, seq, err)
+			}
+		}
+	}
+}
