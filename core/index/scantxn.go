@@ -116,17 +116,14 @@ func (s *scanner) addQuery(e *decode.Event) {
 }
 
 func (s *scanner) addDDL(e *decode.Event) {
-	// The variables before an unreadable one still hold.
-	vars, _ := e.Query.Vars()
-	if vars.Alter.Start || vars.Alter.Rollback {
-		return // of an ALTER logged in two phases, only the commit changes the table
+	statement, ok := schema.ReadStatement(e.Format, e.Data)
+	if !ok {
+		return
 	}
-	s.Statements = append(s.Statements, schema.Statement{
-		Seq: e.Seq, Time: e.Time, DB: string(e.Query.DB), ErrorCode: e.Query.ErrorCode,
-		SQL:     string(vars.Client().AppendDisplay(nil, e.Query.SQL)),
-		SQLMode: vars.SQLMode, ServerCollation: vars.ServerCollation, DatabaseCollation: vars.DatabaseCollation,
-		MariaDB: e.Format.MariaDB, Version: e.Format.Version,
-	})
+	if statement.Seq = e.Seq; e.Txn != nil {
+		statement.GTID = e.Txn.GTID
+	}
+	s.Statements = append(s.Statements, statement)
 }
 
 func (s *scanner) addSavepoint(e *decode.Event) {

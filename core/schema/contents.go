@@ -1,0 +1,129 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"binlens/core/charset"
+	"binlens/core/ddl"
+	"binlens/core/schema/tabledef"
+	"binlens/core/sqltext"
+)
+
+// contents is what a dump's statements come to.
+type contents struct {
+	*Dump
+	entries  []*entry
+	links    []*link
+	charsets map[string]*charset.Charset // by database
+	problems []Problem
+}
+
+// entry is one table in a dump.
+type entry struct {
+	dump  *Dump
+	name  sqltext.TableName
+	def   *tabledef.Table // nil when unreadable
+	doubt string          // why
+}
+
+// evaluate runs the dump's statements as a server would.
+func (d *Dump) evaluate() *contents {
+	b := newBuilder(false)
+	c := &contents{Dump: d, charsets: make(map[string]*charset.Charset)}
+	for i, text := range d.Statements {
+		s := &Statement{Seq: int64(i), DB: text.DB, SQL: text.SQL, MariaDB: !d.MySQL, Atomic: true}
+		parsed, err := s.parse()
+		if err != nil {
+			// SHOW CREATE TABLE quotes names as the session's sql_mode says, and does not tell it.
+			s.SQLMode = uint64(sqltext.ANSIQuotes)
+			if quoted, ansiErr := s.parse(); ansiErr == nil {
+				parsed, err = quoted, nil
+			}
+		}
+		if db, ok := parsed.(*ddl.Database); ok {
+			b.database(db.Name).charset = charset.ByName(db.Charset)
+			c.charsets[db.Name] = charset.ByName(db.Charset)
+			continue
+		}
+		reported := len(b.problems)
+		b.apply(s, parsed, err)
+		b.gaps = nil // one unreadable statement casts no doubt on the others
+		for _, p := range b.problems[reported:] {
+			c.problems = append(c.problems, Problem{Dump: d.Name, Table: p.Table, Message: text.place() + p.Message})
+		}
+	}
+	for _, name := range b.Tables() {
+		c.collect(b, name)
+	}
+	return c
+}
+
+// collect takes the final form of a table. A table that is defined twice, as in dumps that were joined, counts twice.
+func (c *contents) collect(b *builder, name sqltext.TableName) {
+	versions := b.timelines[name]
+	for i, v := range versions {
+		if v.begin != nil && !v.absent && (i == len(versions)-1 || v.def != nil && versions[i+1].redefines()) {
+			c.entries = append(c.entries, &entry{dump: c.Dump, name: name, def: v.def, doubt: v.doubt})
+		}
+	}
+	c.links = append(c.links, stillOpen(b.open.owned, name)...)
+}
+
+func (v *version) redefines() bool { return v.parent == nil && v.def != nil }
+
+// adopt makes room for a dump's tables before the statements are followed.
+// Its database defaults serve unless the logs redefine the database.
+func (b *builder) adopt(c *contents, redefined map[string]bool) {
+	b.problems = append(b.problems, c.problems...)
+	for name, cs := range c.charsets {
+		if !redefined[strings.ToLower(name)] {
+			b.database(name).charset = cs
+		}
+	}
+	for _, e := range c.entries {
+		if b.current(e.name).name != e.name {
+			b.caseMatters = true
+		}
+		lower := strings.ToLower(e.name.Name)
+		b.dumped[lower] = append(b.dumped[lower], e)
+	}
+	for _, l := range c.links {
+		adopted := *l
+		adopted.dumped = true
+		b.link(adopted)
+	}
+}
+
+// place puts every dump's tables among the versions.
+func (b *builder) place(dumps []*contents) {
+	p := placer{History: b.History, byName: make(map[string][]sqltext.TableName), listed: make(map[sqltext.TableName]bool)}
+	for key := range b.timelines {
+		p.byName[key.Name] = append(p.byName[key.Name], key)
+	}
+	for _, c := range dumps {
+		for _, e := range c.entries {
+			p.listed[b.key(e.name)] = true
+		}
+	}
+	for _, c := range dumps {
+		p.placeDump(c)
+	}
+}
+
+// placer finds where in the logs each dump can have been taken.
+type placer struct {
+	*History
+	byName map[string][]sqltext.TableName // keys, by their table's name
+	listed map[sqltext.TableName]bool     // keys that some dump defines
+}
+
+// keysFor returns the timelines that an entry may describe. One that names no
+// database yields to any that does.
+func (p *placer) keysFor(e *entry) []sqltext.TableName {
+	key := p.key(e.name)
+	if key.DB != "" {
+		return []sqltext.TableName{key}
+	}
+	return slices.DeleteFunc(slices.Clone(p.byName[key.Name]), func(k sqltext.TableName) bool { return k.DB != "" && p.listed[k] })
+}

@@ -1,0 +1,60 @@
+package schema
+
+import (
+	"cmp"
+
+	"binlens/core/charset"
+	"binlens/core/ddl"
+	"binlens/core/schema/tabledef"
+	"binlens/core/sqltext"
+)
+
+// database is what is known of one while statements are followed.
+type database struct {
+	charset *charset.Charset
+	dropped bool
+	gaps    int // charset and dropped hold only until there are more gaps than this
+
+	tables    map[sqltext.TableName]bool // keys of those that may exist
+	emptied   *Statement                 // the first statement that left it without tables
+	emptyGaps int                        // how many gaps came before the last such statement
+}
+
+func (b *builder) env(db string) tabledef.Env {
+	return tabledef.Env{MariaDB: b.now.MariaDB, Charset: b.database(db).charset, LegacyTimestamps: b.now.LegacyTimestamps}
+}
+
+func (b *builder) database(name string) *database {
+	key := b.key(sqltext.TableName{DB: name}).DB
+	db := b.databases[key]
+	if db == nil {
+		db = &database{tables: make(map[sqltext.TableName]bool)}
+		b.databases[key] = db
+	}
+	if db.gaps < len(b.gaps) {
+		db.charset, db.dropped, db.gaps = nil, false, len(b.gaps)
+	}
+	return db
+}
+
+func (b *builder) changeDatabase(s *ddl.Database) {
+	db, server := b.database(s.Name), charset.ByCollationID(b.now.ServerCollation)
+	switch {
+	case s.Verb == sqltext.Alter:
+		db.charset = tabledef.CharsetNamed(s.Charset, db.charset, server)
+	case s.Verb == sqltext.Drop:
+		b.empty(db)
+		db.charset, db.dropped = nil, true
+	case !s.IfNotExists || b.now.Atomic || db.dropped:
+		b.empty(db)
+		db.charset, db.dropped = tabledef.CharsetNamed(s.Charset, server, server), false
+	}
+}
+
+func (b *builder) empty(db *database) {
+	for key := range db.tables {
+		b.drop(b.current(key).name)
+	}
+	clear(db.tables)
+	db.emptied, db.emptyGaps = cmp.Or(db.emptied, b.now), len(b.gaps)
+}

@@ -1,0 +1,108 @@
+package tabledef
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"binlens/core/charset"
+	"binlens/core/ddl"
+)
+
+// CharsetNamed resolves a CHARACTER SET clause, given what applies without one and to DEFAULT.
+func CharsetNamed(name string, absent, outer *charset.Charset) *charset.Charset {
+	switch name {
+	case "":
+		return absent
+	case ddl.DefaultCharset:
+		return outer
+	}
+	return charset.ByName(name)
+}
+
+// define applies the defaults of table t to a column that a statement declares.
+func (t *Table) define(declared ddl.Column, c *ddl.Changes, env Env) *Column {
+	col := &Column{Column: declared}
+	if col.Type.Family.HasCharset() {
+		col.Encoding = CharsetNamed(col.Charset, t.Charset, t.Charset)
+		if c.ConvertTo != "" && col.converts(env) {
+			col.Encoding = CharsetNamed(c.ConvertTo, nil, env.Charset)
+		}
+	}
+	// Whether a bare TIMESTAMP allows NULL depends on a setting; the table map will tell.
+	if col.Null == ddl.NullUnstated && col.Type.Family != ddl.Timestamp && col.Type.Family != ddl.Unknown {
+		col.Null = ddl.Null
+	}
+	if col.Type.Family == ddl.Text && col.Type.Size == 0 && col.Type.Length > 0 && col.Encoding != nil {
+		col.Type.Size = textSize(int64(col.Type.Length) * int64(col.Encoding.MaxBytes))
+	}
+	col.Type.Labels = storedLabels(col.Type.Labels, col.Encoding)
+	return col
+}
+
+// textSize returns the bytes that a TEXT needs to store a length of up to n.
+func textSize(n int64) int {
+	size := 1
+	for size < 4 && n >= 1<<(8*size) {
+		size++
+	}
+	return size
+}
+
+// storedLabels decodes the labels given as bytes, and drops trailing spaces as servers do.
+func storedLabels(labels []ddl.Label, cs *charset.Charset) []ddl.Label {
+	labels = slices.Clone(labels)
+	for i := range labels {
+		label := &labels[i]
+		if label.Raw && cs != nil {
+			if text, ok := cs.AppendUTF8(nil, []byte(label.Text)); ok {
+				*label = ddl.Label{Text: string(text)}
+			}
+		}
+		if cs != charset.Binary {
+			label.Text = strings.TrimRight(label.Text, " ")
+		}
+	}
+	return labels
+}
+
+// Labels returns the members of an ENUM or SET, or nil if any is unknown.
+func (c *Column) Labels() []string {
+	var labels []string
+	for _, label := range c.Type.Labels {
+		if label.Raw || strings.ContainsRune(label.Text, utf8.RuneError) {
+			return nil
+		}
+		labels = append(labels, label.Text)
+	}
+	return labels
+}
+
+// converts reports whether CONVERT TO CHARACTER SET applies to the column.
+func (c *Column) converts(env Env) bool {
+	return c.Type.Family.HasCharset() && c.Encoding != charset.Binary && (env.MariaDB || !c.Type.JSON)
+}
+
+// convert changes the character set. A TEXT grows to hold as many characters as before.
+func (c *Column) convert(to *charset.Charset) {
+	switch {
+	case c.Type.Family != ddl.Text:
+	case c.Encoding == nil || to == nil:
+		c.Type.Size = 0
+	case c.Type.Size > 0 && c.Type.Size < 4:
+		characters := (int64(1)<<(8*c.Type.Size) - 1) / int64(c.Encoding.MaxBytes)
+		c.Type.Size = textSize(characters * int64(to.MaxBytes))
+	}
+	c.Encoding = to
+}
+
+// promoteTimestamp gives the first TIMESTAMP its automatic ON UPDATE, if it asks for nothing else.
+func (t *Table) promoteTimestamp() {
+	i := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Type.Family == ddl.Timestamp || c.OnUpdate })
+	if i < 0 {
+		return
+	}
+	if c := t.Columns[i]; c.Null != ddl.Null && !c.HasDefault && !c.OnUpdate && !c.Generated && !c.RowStart && !c.RowEnd {
+		t.edit(i).OnUpdate = true
+	}
+}

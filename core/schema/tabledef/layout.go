@@ -1,0 +1,220 @@
+package tabledef
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"binlens/core/ddl"
+)
+
+// The names that servers give to the columns they add.
+const (
+	RowStartName   = "row_start"
+	RowEndName     = "row_end"
+	HashPrefix     = "DB_ROW_HASH_"
+	FunctionPrefix = "!hidden!"
+	rowIDName      = "my_row_id"
+)
+
+// Settled reports whether Layouts covers every order that the columns can be in.
+func (t *Table) Settled() bool { return t.floating() <= 1 }
+
+func (t *Table) floating() int {
+	n := 0
+	for _, col := range t.Columns {
+		if col.Floating {
+			n++
+		}
+	}
+	return n
+}
+
+// Layouts yields each list of count columns that a server could log for the
+// table, with the columns that it adds by itself. There is more than one only
+// when the definition is partly unknown.
+func (t *Table) Layouts(count int, mariaDB bool) iter.Seq[[]*Column] {
+	return func(yield func([]*Column) bool) {
+		choices := [][]*Column{t.Columns}
+		if certain := slices.DeleteFunc(slices.Clone(t.Columns), func(c *Column) bool { return c.Optional }); len(certain) < len(t.Columns) {
+			choices = append(choices, certain)
+		}
+		for _, declared := range choices {
+			added, ok := t.added(count-len(declared), mariaDB)
+			if ok && !orders(declared, func(cols []*Column) bool { return yield(slices.Concat(cols, added)) }) {
+				return
+			}
+		}
+	}
+}
+
+// orders tries the floating column, if there is one, in every place.
+func orders(cols []*Column, yield func([]*Column) bool) bool {
+	i := slices.IndexFunc(cols, func(c *Column) bool { return c.Floating })
+	if i < 0 {
+		return yield(cols)
+	}
+	rest := slices.Concat(cols[:i], cols[i+1:])
+	for at := range cols {
+		if !yield(slices.Concat(rest[:at], cols[i:i+1], rest[at:])) {
+			return false
+		}
+	}
+	return true
+}
+
+// implicitPeriod reports whether name is a system-versioning column that the table does not declare.
+func (t *Table) implicitPeriod(name string) bool {
+	return t.Versioned && (sameName(name, RowStartName) || sameName(name, RowEndName)) &&
+		!slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.RowEnd })
+}
+
+// added returns the n columns that a server logs after the declared ones, if n can be right.
+func (t *Table) added(n int, mariaDB bool) ([]*Column, bool) {
+	if !mariaDB {
+		cols := t.functionColumns()
+		if n == 0 {
+			return nil, true // some versions leave them out of the log
+		}
+		return cols, n == len(cols)
+	}
+	var cols []*Column
+	if t.implicitPeriod(RowEndName) {
+		period := ddl.Column{Type: ddl.Type{Family: ddl.Timestamp, Scale: 6}, Null: ddl.NotNull, Invisible: true}
+		start, end := period, period
+		start.Name, start.RowStart, end.Name, end.RowEnd = RowStartName, true, RowEndName, true
+		cols = []*Column{{Column: start}, {Column: end}}
+	}
+	hashes := n - len(cols)
+	if hashes < t.countHashed(always) || hashes > t.countHashed(perhaps) {
+		return nil, false
+	}
+	for i := range hashes {
+		cols = append(cols, hidden(HashPrefix+strconv.Itoa(i+1), ddl.Type{Family: ddl.Integer, Size: 8, Unsigned: true}))
+	}
+	return cols, true
+}
+
+func hidden(name string, t ddl.Type) *Column {
+	return &Column{Column: ddl.Column{Name: name, Type: t, Generated: true, Invisible: true}, Hidden: true}
+}
+
+// functionColumns returns the columns behind MySQL's functional indexes. Their
+// order is not tracked, so their names only number them.
+func (t *Table) functionColumns() []*Column {
+	var cols []*Column
+	for _, key := range t.Keys {
+		for _, part := range key.Parts {
+			if part.Column == "" {
+				cols = append(cols, hidden(FunctionPrefix+strconv.Itoa(len(cols)+1), ddl.Type{}))
+			}
+		}
+	}
+	return cols
+}
+
+// likelihood says whether MariaDB enforces a unique key through a hidden hash column.
+type likelihood uint8
+
+const (
+	never likelihood = iota
+	perhaps
+	always
+)
+
+func (t *Table) countHashed(atLeast likelihood) int {
+	n := 0
+	for _, key := range t.Keys {
+		if t.hashing(key) >= atLeast {
+			n++
+		}
+	}
+	return n
+}
+
+// The longest keys in bytes that engines index directly, and more than any other type takes in a key.
+const (
+	innoDBKeyLimit = 3072
+	myISAMKeyLimit = 1000
+	maxScalarBytes = 32
+)
+
+func (t *Table) hashing(key ddl.Key) likelihood {
+	if !key.Unique || key.Name == ddl.PrimaryName {
+		return never
+	}
+	limit, size := innoDBKeyLimit, 0
+	if strings.EqualFold(t.Engine, "MyISAM") {
+		limit = myISAMKeyLimit
+	}
+	for _, part := range key.Parts {
+		if i := t.index(part.Column); i >= 0 {
+			if t.Columns[i].Type.Family == ddl.Text && part.Prefix == 0 {
+				return always
+			}
+			size += t.Columns[i].maxKeyBytes(part.Prefix)
+		}
+	}
+	if size > limit || key.Hash && !strings.EqualFold(t.Engine, "MEMORY") {
+		return perhaps
+	}
+	return never
+}
+
+func (c *Column) maxKeyBytes(prefix int) int {
+	if !c.Type.Family.HasCharset() {
+		return maxScalarBytes
+	}
+	characters, width := c.Type.Length, 4
+	if prefix > 0 {
+		characters = prefix
+	}
+	if c.Encoding != nil {
+		width = c.Encoding.MaxBytes
+	}
+	return characters * width
+}
+
+// WithRowID returns the table as MySQL makes it under sql_generate_invisible_primary_key,
+// or nil if it has a primary key already.
+func (t *Table) WithRowID() *Table {
+	id := ddl.Column{Name: rowIDName, Type: ddl.Type{Family: ddl.Integer, Size: 8, Unsigned: true}, AutoIncrement: true, Invisible: true}
+	with, err := t.Alter(&ddl.Changes{
+		Columns: []ddl.ColumnChange{{Column: id, First: true}},
+		Keys:    []ddl.Key{{Name: ddl.PrimaryName, Unique: true, Parts: []ddl.KeyPart{{Column: rowIDName}}}},
+	}, Env{})
+	if err != nil {
+		return nil
+	}
+	return with
+}
+
+// UniqueKeys returns the positions in a layout of the columns of each unique key, best first.
+// The keys of a system-versioned table include the end time, as they do on the server.
+func (t *Table) UniqueKeys(layout []*Column) [][]int {
+	logged := Table{Columns: layout}
+	rowEnd := slices.IndexFunc(layout, func(c *Column) bool { return c.RowEnd })
+	var keys [][]int
+	for _, key := range t.Keys {
+		if !key.Unique || key.Overlaps {
+			continue
+		}
+		positions := make([]int, len(key.Parts))
+		for i, part := range key.Parts {
+			positions[i] = logged.index(part.Column)
+		}
+		if rowEnd >= 0 && !slices.Contains(positions, rowEnd) {
+			positions = append(positions, rowEnd)
+		}
+		if !slices.Contains(positions, -1) {
+			keys = append(keys, positions)
+		}
+	}
+	return keys
+}
+
+// HasIndex reports whether some index can find a given row.
+func (t *Table) HasIndex() bool {
+	return slices.ContainsFunc(t.Keys, func(k ddl.Key) bool { return !k.Search })
+}

@@ -1,0 +1,172 @@
+package tabledef
+
+import (
+	"errors"
+	"slices"
+
+	"binlens/core/ddl"
+)
+
+// The ways in which Revert fails.
+var (
+	ErrNotResult    = errors.New("the table cannot be the result of the statement")
+	ErrIrreversible = errors.New("the statement does not tell what the table was before")
+)
+
+// Revert returns what is known of the table before the changes that made t.
+// A statement does not say what it replaced: the type of a modified column is
+// unknown, and so is the place of a dropped or moved one.
+func (t *Table) Revert(c *ddl.Changes, env Env) (*Table, error) {
+	prev := *t
+	prev.Columns, prev.Keys = slices.Clone(t.Columns), slices.Clone(t.Keys)
+	if !t.showsOptions(c, env) || !t.showsLastMove(c) || !prev.revertKeys(c) {
+		return nil, ErrNotResult
+	}
+	if err := prev.revertColumns(t, c, env); err != nil {
+		return nil, err
+	}
+	prev.revertAttributes(c, env)
+	return &prev, nil
+}
+
+func (t *Table) showsOptions(c *ddl.Changes, env Env) bool {
+	want := *t
+	want.Columns = slices.Clone(t.Columns)
+	want.setOptions(c, env)
+	return want.Versioned == t.Versioned && !differs(want.Charset, t.Charset) &&
+		slices.EqualFunc(want.Columns, t.Columns, func(a, b *Column) bool { return !differs(a.Encoding, b.Encoding) })
+}
+
+// showsLastMove checks the last FIRST or AFTER, which no other clause can have undone.
+func (t *Table) showsLastMove(c *ddl.Changes) bool {
+	if t.floating() > 0 {
+		return true
+	}
+	for _, change := range slices.Backward(c.Columns) {
+		if change.Moves() {
+			return change.Conditional || t.index(change.Name) == t.index(change.After)+1
+		}
+	}
+	return true
+}
+
+// revertColumns turns t, a copy of after, into the table before the changes.
+func (t *Table) revertColumns(after *Table, c *ddl.Changes, env Env) error {
+	for _, change := range c.Columns {
+		i := after.index(change.Name)
+		switch {
+		case i < 0 && change.Conditional && change.Old != "":
+		case i < 0 || !change.Conditional && !after.Columns[i].shows(after.define(change.Column, c, env)):
+			return ErrNotResult
+		case t.Columns[i] == nil: // added, and then modified by the same statement
+		case change.Old == "" && change.Conditional:
+			t.edit(i).Optional = true
+		case change.Old == "":
+			t.Columns[i] = nil
+		case change.Conditional && !sameName(change.Old, change.Name):
+			return ErrIrreversible
+		default:
+			t.Columns[i] = &Column{Column: ddl.Column{Name: change.Old}, Floating: change.Moves() || after.Columns[i].Floating}
+		}
+	}
+	for _, rename := range c.RenameColumns {
+		switch i := after.index(rename.To); {
+		case i < 0 && rename.IfExists:
+		case i < 0 || t.Columns[i] == nil:
+			return ErrNotResult
+		case rename.IfExists:
+			return ErrIrreversible
+		default:
+			t.edit(i).Name = rename.From
+		}
+	}
+	t.mapParts(func(name string) (string, bool) {
+		if i := after.index(name); i >= 0 && t.Columns[i] != nil {
+			return t.Columns[i].Name, true
+		}
+		return name, false
+	})
+	return t.restoreDropped(c.DropColumns)
+}
+
+// shows reports whether column c is what a clause defined.
+func (c *Column) shows(defined *Column) bool {
+	return c.mayBe(defined) && (defined.Null != ddl.NotNull || c.Null != ddl.Null)
+}
+
+func (t *Table) restoreDropped(drops []ddl.Target) error {
+	t.Columns = slices.DeleteFunc(t.Columns, func(c *Column) bool { return c == nil })
+	for _, drop := range drops {
+		t.Columns = append(t.Columns, &Column{Column: ddl.Column{Name: drop.Name}, Floating: true, Optional: drop.IfExists})
+		t.Keys, t.MoreKeys = nil, true // it may have been part of any
+	}
+	if len(t.Columns) > MaxColumns {
+		return ErrIrreversible
+	}
+	if t.checkNames() != nil {
+		return ErrNotResult
+	}
+	return nil
+}
+
+// revertKeys reports false if the keys cannot be the result of the changes.
+func (t *Table) revertKeys(c *ddl.Changes) bool {
+	complete := !t.MoreKeys
+	for _, key := range slices.Backward(c.Keys) {
+		if !t.removeAdded(key) && complete && !key.Implicit && !key.IfNotExists {
+			return false
+		}
+	}
+	back := slices.Clone(c.RenameKeys)
+	for i, r := range back {
+		back[i].From, back[i].To = r.To, r.From
+	}
+	if !t.renameKeys(back) && complete {
+		return false
+	}
+	t.MoreKeys = t.MoreKeys || len(c.DropKeys)+len(c.DropConstraints) > 0
+	return !slices.ContainsFunc(c.DropKeys, func(drop ddl.Target) bool { return t.keyIndex(drop.Name) >= 0 })
+}
+
+func (t *Table) removeAdded(key ddl.Key) bool {
+	if key.Name == ddl.PrimaryName {
+		t.forgetNullability(t.primaryColumns())
+	}
+	t.MoreKeys = t.MoreKeys || key.IfNotExists || key.Implicit
+	for i, other := range slices.Backward(t.Keys) {
+		if sameName(key.Name, other.Name) || key.Name == "" && other.Name != ddl.PrimaryName && sameParts(key, other) {
+			t.Keys = slices.Delete(t.Keys, i, i+1)
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Table) forgetNullability(names []string) {
+	for _, name := range names {
+		if i := t.index(name); i >= 0 {
+			t.edit(i).Null = ddl.NullUnstated
+		}
+	}
+}
+
+func (t *Table) revertAttributes(c *ddl.Changes, env Env) {
+	t.forgetNullability(c.NotNull)
+	t.Versioned = c.DropVersioning || t.Versioned && !c.AddVersioning
+	if c.Engine != "" {
+		t.Engine = ""
+	}
+	if c.Charset != "" || c.ConvertTo != "" {
+		t.Charset = nil
+	}
+	for _, v := range c.Visibility {
+		if i := t.index(v.Column); i >= 0 {
+			t.edit(i).Invisible = !v.Invisible
+		}
+	}
+	for i, col := range t.Columns {
+		if c.ConvertTo != "" && col.converts(env) {
+			t.edit(i).convert(nil)
+		}
+	}
+}
