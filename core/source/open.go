@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"binlens/core/source/archive"
 	"binlens/core/source/ibb"
@@ -122,8 +123,11 @@ func (o *opener) openLog(p *pick) error {
 }
 
 func (o *opener) addBlank(p *pick) error {
-	if p.Size%ibb.PageSize != 0 || len(p.problems) > 0 {
-		return refusal("This file holds only zero bytes, as a crash or a failed copy can leave it. Look for another copy.")
+	isPaged := func(other *pick) bool { return other.format == formatPaged }
+	expected := strings.Contains(p.Name, ".ibb") || slices.ContainsFunc(o.waiting, isPaged)
+	if !expected || p.Size%ibb.PageSize != 0 || len(p.problems) > 0 {
+		return refusal("This file holds only zero bytes, as a crash or a failed copy can leave it. Look for another copy. " +
+			"If it is the newest of a set of .ibb logs, it is only not written yet: use the ones before it.")
 	}
 	in := &o.Inputs[p.index]
 	in.Kind = KindEmpty

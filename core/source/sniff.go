@@ -134,10 +134,14 @@ func sniffForeign(head []byte) (verdict, bool) {
 	return verdict{}, false
 }
 
-// isTablespace looks for page 0, of type FSP_HDR, which gives its space id twice.
+// isTablespace looks for page 0, which gives its space id twice. It is of
+// type FSP_HDR, or holds little else if the table is new and not yet flushed.
 func isTablespace(head []byte) bool {
 	const smallestPage = 1024
-	return len(head) >= smallestPage && piece.Zero(head[4:8]) && string(head[24:26]) == "\x00\x08" && bytes.Equal(head[34:38], head[38:42])
+	if len(head) < smallestPage || !piece.Zero(head[4:8]) || !bytes.Equal(head[34:38], head[38:42]) {
+		return false
+	}
+	return string(head[24:26]) == "\x00\x08" || !piece.Zero(head[34:38]) && piece.Zero(head[64:smallestPage])
 }
 
 // isRedoLog looks for the name of the program that created it.

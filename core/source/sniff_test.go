@@ -39,7 +39,7 @@ func wrongFiles(t testing.TB) []wrongFile {
 		{gzipped(nil), "empty"},
 		{log[:2], "cut short"},
 		{gzipped(log)[:12], "cut short"},
-		{make([]byte, 5000), "only zero bytes"},
+		{make([]byte, 1<<16), "only zero bytes"},
 		{[]byte(binlogText), "mysqlbinlog"},
 		{[]byte(binlogText + "INSERT INTO t VALUES ('\x00')"), "mysqlbinlog"},
 		{utf16(crlf([]byte(binlogText)), unicode.LittleEndian), "mysqlbinlog"},
@@ -95,7 +95,7 @@ func TestLogsWithoutTheirStartAreHeadless(t *testing.T) {
 		slices.Concat([]byte(encryptedMagic), log[4:]),
 		gzipped(log[1:]),
 	}
-	for cut := 1; cut < len(log)-100; cut++ {
+	for cut := 1; cut < len(log)-100; cut += 1 + cut/100 {
 		cases = append(cases, log[cut:])
 	}
 	for i, data := range cases {

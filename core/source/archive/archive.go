@@ -81,7 +81,9 @@ func (f File) Open() (*Reader, error) {
 	r := &Reader{format: f.Format, file: watchedReader{source: io.NewSectionReader(f.Data, 0, f.Size)}}
 	r.buffer = bufio.NewReaderSize(&r.file, int(min(f.Size, readSize)))
 	var err error
-	if r.decoder, err = newDecoder(f.Format, r.buffer); err != nil {
+	if r.decoder, err = newDecoder(f.Format, r.buffer); errors.Is(err, io.EOF) {
+		return nil, r.explain(io.ErrUnexpectedEOF) // cut inside the name in a gzip header
+	} else if err != nil {
 		return nil, r.explain(err)
 	}
 	return r, nil

@@ -41,7 +41,8 @@ func list(found []Key) (text string) {
 }
 
 var soundFiles = map[string]string{
-	"1;" + shortKey: "1=" + shortKey,
+	"1;" + shortKey:                  "1=" + shortKey,
+	"Keys of db1\n\n1 ; " + shortKey: "1=" + shortKey,
 	"# keys\r\n\r\n 2;" + shortKey + "\r\n1;" + strings.ToUpper(longKey) + " # main\r\n": "1=" + longKey,
 	"1;1;" + shortKey + "\n1;2;" + longKey:                                               "1=" + shortKey + " 1=" + longKey,
 	"1;" + shortKey + "; comment\n7;abc":                                                 "1=" + shortKey,
@@ -60,14 +61,16 @@ func TestParse(t *testing.T) {
 
 func TestErrorsNameTheCauseAndNoKey(t *testing.T) {
 	for file, want := range map[string]string{
-		"# keys\n1;" + shortKey[:31]:              "line 2",
-		"2;" + shortKey:                           "no key with id 1",
-		pluginKeyring(8)[:100]:                    "damaged at byte 24",
-		pluginMagic + "2.0EOF":                    "no binlog master key",
-		componentKeyring("INNODBKey-1", longKey):  "no binlog master key",
-		componentKeyring(masterID, shortKey+"zz"): "element 1 is not hex",
-		componentKeyring(masterID, longKey)[:120]: "cut short",
-		saltedMagic + "12345678 and more":         "cut short",
+		"# keys\n1;" + shortKey[:31]:                     "line 2",
+		"1," + shortKey:                                  "line 1",
+		"// db1\n" + componentKeyring(masterID, longKey): "not valid JSON",
+		"2;" + shortKey:                                  "no key with id 1",
+		pluginKeyring(8)[:100]:                           "damaged at byte 24",
+		pluginMagic + "2.0EOF":                           "no binlog master key",
+		componentKeyring("INNODBKey-1", longKey):         "no binlog master key",
+		componentKeyring(masterID, shortKey+"zz"):        "element 1 is not hex",
+		componentKeyring(masterID, longKey)[:120]:        "cut short",
+		saltedMagic + "12345678 and more":                "cut short",
 	} {
 		_, err := Parse([]byte(file), Password{})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), shortKey[:8]) {

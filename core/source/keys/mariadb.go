@@ -7,9 +7,13 @@ import (
 	"fmt"
 	"iter"
 	"strconv"
+	"strings"
 )
 
-const hexDigits = "0123456789abcdefABCDEF"
+const (
+	hexDigits    = "0123456789abcdefABCDEF"
+	fewestDigits = 16 // of something that was meant as a key
+)
 
 // keyLines yields the numbered lines of a file_key_management file that are not blank or comments.
 func keyLines(text []byte) iter.Seq2[int, []byte] {
@@ -26,22 +30,34 @@ func keyLines(text []byte) iter.Seq2[int, []byte] {
 
 // splitKeyLine reads "id;hex" or Enterprise Server's "id;version;hex". Like the server, it ignores what follows.
 func splitKeyLine(line []byte) (id uint64, digits []byte, ok bool) {
-	number, rest, found := bytes.Cut(line, []byte(";"))
-	id, err := strconv.ParseUint(string(number), 10, 32)
-	if version, after, versioned := bytes.Cut(rest, []byte(";")); versioned {
-		if _, err := strconv.ParseUint(string(version), 10, 32); err == nil && len(version) <= 10 {
-			rest = after
-		}
+	number := func(field []byte) (uint64, bool) {
+		field = bytes.TrimSpace(field)
+		n, err := strconv.ParseUint(string(field), 10, 32)
+		return n, err == nil && len(field) < fewestDigits
 	}
-	return id, rest[:len(rest)-len(bytes.TrimLeft(rest, hexDigits))], found && err == nil
+	first, rest, found := bytes.Cut(line, []byte(";"))
+	id, ok = number(first)
+	second, after, versioned := bytes.Cut(rest, []byte(";"))
+	if _, isVersion := number(second); versioned && isVersion {
+		rest = after
+	}
+	rest = bytes.TrimSpace(rest)
+	return id, rest[:len(rest)-len(bytes.TrimLeft(rest, hexDigits))], found && ok
 }
 
-// isKeyList also accepts a key of the wrong length, so that the parser can name the line.
+// isKeyList looks for a number and a long run of hex digits in the first lines. It takes
+// any separator and any length, so that the parser can name a line that was typed wrongly.
 func isKeyList(text []byte) bool {
-	const fewestDigits = 16
+	linesLeft := 4
 	for _, line := range keyLines(text) {
-		_, digits, ok := splitKeyLine(line)
-		return ok && len(digits) >= fewestDigits
+		fields := bytes.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(";,:= \t\"", r) })
+		id, digits, ok := splitKeyLine(bytes.Join(fields, []byte(";")))
+		if ok && id > 0 && len(digits) >= fewestDigits {
+			return true
+		}
+		if linesLeft--; linesLeft == 0 {
+			break
+		}
 	}
 	return false
 }

@@ -29,8 +29,10 @@ func appendMasterKey(found []Key, id string, secret []byte) []Key {
 }
 
 func isComponentKeyring(text []byte) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) && bytes.Contains(text, []byte(`"elements"`)) &&
-		(bytes.Contains(text, []byte(`"data_id"`)) || bytes.Contains(text, []byte(`"version"`)))
+	const reach = 256
+	start := text[:min(len(text), reach)]
+	return bytes.Contains(start, []byte(`"elements"`)) && bytes.IndexByte(start, 0) < 0 &&
+		(bytes.Contains(text, []byte(`"data_id"`)) || len(text) < reach && bytes.Contains(text, []byte(`"version"`)))
 }
 
 // parseComponentKeyring reads the JSON of component_keyring_file.
@@ -42,7 +44,7 @@ func parseComponentKeyring(text []byte) ([]Key, error) {
 		} `json:"elements"`
 	}
 	if json.Unmarshal(text, &keyring) != nil { // its message can quote part of a key
-		return nil, errors.New("the keyring's JSON is cut short or damaged")
+		return nil, errors.New("the keyring is not valid JSON, so it was edited or cut short")
 	}
 	var found []Key
 	cause := errNoMasterKey
