@@ -22,5 +22,6 @@ func New(host session.Host) http.Handler {
 	s.worker = s.session.Server(jobs()...)
 	mux := http.NewServeMux()
 	s.routeSession(mux)
+	s.routeListing(mux)
 	return mux
 }

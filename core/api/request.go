@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,8 +9,10 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"time"
 
 	"binlens/core/index"
+	"binlens/core/model"
 )
 
 var errNoLog = errors.New("no log is open")
@@ -34,6 +37,19 @@ func (r *request) number(name string, absent int64) int64 {
 	}
 	return n
 }
+
+// zone returns the time zone in which the page shows and reads times. A bad one fails the request.
+func (r *request) zone() *time.Location {
+	zone, err := model.ParseZone(r.query.Get("zone"))
+	if err != nil {
+		r.err = cmp.Or(r.err, err)
+		return time.UTC
+	}
+	return zone
+}
+
+// masked reports whether values and literals must be left out of the answer.
+func (r *request) masked() bool { return r.query.Has("mask") }
 
 func (s *server) request(r *http.Request) (*request, error) {
 	log := s.session.Log()

@@ -1,0 +1,180 @@
+package listing
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"binlens/core/charset"
+	"binlens/core/decode"
+	"binlens/core/event"
+	"binlens/core/gtid"
+	"binlens/core/model"
+	"binlens/core/rows"
+	"binlens/core/sqltext"
+)
+
+// summaryBytes is about the most text that a row carries.
+const summaryBytes = 512
+
+func (l Listing) row(e *decode.Event) model.EventRow {
+	row := model.EventRow{
+		Seq: e.Seq, Txn: model.NoEvent, File: e.File.Name, Position: e.Position(), Size: cmp.Or(e.Length, int64(e.Size)),
+		Time: int64(e.Time), ServerID: e.ServerID, Type: "Unreadable",
+		Change: change(e), Inner: e.Inner, Damaged: e.Problem != "",
+	}
+	if !e.Gap {
+		row.Type = e.Format.TypeName(e.Type)
+	}
+	if e.Txn != nil {
+		row.Txn, row.Span, row.Outcome = e.Txn.Seq, span(e), e.Outcome
+		if id := e.Txn.GTID; id.Kind == gtid.MySQL || id.Kind == gtid.MariaDB {
+			row.GTID = id.String()
+		}
+	}
+	if position, known := e.SourcePosition(); known {
+		row.SourceFile, row.SourcePosition = e.SourceFile, position
+	}
+	if e.RowCount > 0 {
+		row.Rows = new(int64(e.RowCount))
+	}
+	row.Table, row.TableTerm = table(e)
+	row.Unnamed = e.Table != nil && e.Table.NamesFrom == rows.NoNames
+	row.Summary, row.SQL = l.summary(e)
+	return row
+}
+
+func span(e *decode.Event) model.Span {
+	switch ends := e.Ending != decode.NoEnding; {
+	case e.Begins && ends:
+		return ""
+	case e.Begins:
+		return model.SpanFirst
+	case ends:
+		return model.SpanLast
+	}
+	return model.SpanMiddle
+}
+
+func change(e *decode.Event) string {
+	switch {
+	case e.Op == event.Insert, e.Verb == sqltext.Insert, e.Verb == sqltext.Replace, e.Verb == sqltext.Load:
+		return "insert"
+	case e.Op == event.Update, e.Verb == sqltext.Update:
+		return "update"
+	case e.Op == event.Delete, e.Verb == sqltext.Delete:
+		return "delete"
+	case e.Verb.IsDDL():
+		return "ddl"
+	}
+	return ""
+}
+
+// table names the table that an event writes, and the filter term for it.
+func table(e *decode.Event) (name, term string) {
+	var names []sqltext.TableName
+	if e.Table != nil {
+		names = append(names, sqltext.TableName{DB: e.Table.DB, Name: e.Table.Name})
+	} else if e.Verb.IsDDL() || e.Verb.IsWrite() {
+		// Names come early, and a statement can have a gigabyte of values after them.
+		const searched = 64 << 10
+		sql := queryCharset(e).AppendDisplay(nil, e.Query.SQL[:min(len(e.Query.SQL), searched)])
+		names = sqltext.Tables(sql, string(e.Query.DB))
+	}
+	if len(names) == 0 {
+		return "", ""
+	}
+	first := names[0]
+	name, term = first.DB+"."+first.Name, "table:"+quoted(first.DB)+"."+quoted(first.Name)
+	if first.DB == "" || first.Name == "" {
+		name, term = first.DB+first.Name, ""
+	}
+	if len(names) > 1 {
+		name += fmt.Sprintf(" +%d", len(names)-1)
+	}
+	return name, term
+}
+
+// quoted puts a name in backticks unless it is a plain word.
+func quoted(name string) string {
+	if strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_") == "" {
+		return name
+	}
+	return string(sqltext.AppendIdent(nil, name))
+}
+
+func queryCharset(e *decode.Event) *charset.Charset {
+	vars, _ := e.Query.Vars() // the variables before an unreadable one still hold
+	return vars.Client()
+}
+
+// summary says what an event does, and whether that is the text of a statement.
+func (l Listing) summary(e *decode.Event) (text string, isSQL bool) {
+	switch {
+	case e.Problem != "":
+		return e.Problem, false
+	case e.IsQuery():
+		return l.statement(e.Query.SQL, len(e.Query.SQL), queryCharset(e)), change(e) != "" || e.Verb == sqltext.Account
+	case e.Kind == event.RowsQuery || e.Kind == event.AnnotateRows:
+		sql := event.StatementText(e.Format, e.Data)
+		return l.statement(sql, len(sql), e.ClientCharset()), false
+	case e.Type == event.PartialRows && e.RowCount == 0:
+		return fragment(e), false
+	case e.Type == event.PartialRows:
+		text, isSQL = l.rowsSummary(e)
+		return fragment(e) + ": " + text, isSQL
+	case e.RowCount > 0:
+		return l.rowsSummary(e)
+	case e.Kind == event.TableMap && e.Table != nil:
+		return columnList(e.Table), false
+	case l.Masked && e.Kind == event.UserVar:
+		return "@… = ?", false
+	}
+	info := e.AppendInfo(nil)
+	if incident := new(event.IncidentEvent); e.Kind == event.Incident && incident.Parse(e.Format, e.Data, nil) == nil {
+		info = charset.UTF8MB4.AppendDisplay(append(info, ": "...), incident.Message)
+	}
+	return clip(info, len(info)), false
+}
+
+func fragment(e *decode.Event) string {
+	return fmt.Sprintf("Fragment %d of %d", e.Fragment.Number, e.Fragment.Total)
+}
+
+// rowsSummary is the statement behind a rows event or, if none was logged, its first row.
+func (l Listing) rowsSummary(e *decode.Event) (text string, isSQL bool) {
+	if behind := e.Statement(); behind.Size > 0 {
+		return l.statement(behind.Text, behind.Size, e.ClientCharset()), true
+	}
+	// The server's own tables hold password hashes.
+	return preview(e, l.Masked || e.Table.DB == "mysql"), true
+}
+
+// statement returns the start of a statement of size bytes, of which sql may be only part.
+func (l Listing) statement(sql []byte, size int, client *charset.Charset) string {
+	// More than will be shown, so that a character cut in two is dropped later.
+	sql = sql[:min(len(sql), decode.StatementBytes)]
+	text := client.AppendDisplay(nil, sql)
+	if l.Masked {
+		text = sqltext.AppendShape(nil, text)
+	}
+	if len(sql) < size && len(text) <= summaryBytes {
+		return string(text) + omission(size)
+	}
+	return clip(text, size)
+}
+
+// clip shortens UTF-8 text, and then says how many bytes the original has.
+func clip(text []byte, size int) string {
+	if len(text) <= summaryBytes {
+		return string(text)
+	}
+	end := summaryBytes
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return string(text[:end]) + omission(size)
+}
+
+func omission(size int) string { return fmt.Sprintf("… (%d bytes in all)", size) }
