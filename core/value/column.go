@@ -138,14 +138,14 @@ type Column struct {
 	RowStart, RowEnd                                      bool // of system versioning
 
 	// Prepare derives these.
-	labelsInSQL, bareJSONDoubles bool
+	labelsInSQL, fromMySQL57 bool
 }
 
 // Prepare works out, once for each column, what formatting its values needs.
 // The version is that of the server that wrote them, such as 80402.
 func (c *Column) Prepare(serverVersion int) {
-	const keepsPointZero = 80004 // earlier servers print the JSON double 1.0 as 1
-	c.bareJSONDoubles = serverVersion < keepsPointZero
+	const modernJSON = 80004 // brought JSON_TABLE, and the .0 of a whole double
+	c.fromMySQL57 = serverVersion < modernJSON
 	c.labelsInSQL = labelsAreUnmistakable(c.Labels)
 }
 

@@ -9,9 +9,6 @@ import (
 	"binlens/core/value/jsonb"
 )
 
-// Limits of CAST(... AS DECIMAL(p,s)).
-const maxCastPrecision, maxCastScale = 65, 30
-
 // AppendSQLAssign appends "column = value" for an UPDATE. Unlike AppendSQL it
 // also takes a Diff, as the JSON functions that make its changes. The column is
 // given as SQL, already quoted. On error dst is returned as it was.
@@ -45,7 +42,7 @@ func (v *Value) appendDiffSQL(dst []byte, column string) ([]byte, error) {
 	for i, diff := range diffs {
 		dst = AppendSQLString(append(dst, ", "...), diff.Path)
 		if diff.Op != jsonb.Remove {
-			if dst, err = appendDocument(append(dst, ", "...), diff.Value); err != nil {
+			if dst, err = v.Col.appendDocument(append(dst, ", "...), diff.Value); err != nil {
 				return dst, err
 			}
 		}
@@ -62,9 +59,9 @@ func (v *Value) appendJSONSQL(dst []byte, d Dialect) ([]byte, error) {
 		return dst, ErrUndecodable
 	}
 	if d == MariaDB { // where JSON is text
-		return quoteTail(doc.AppendText(dst, v.Col.jsonStyle()), len(dst)), nil
+		return quoteTail(doc.AppendText(dst, jsonb.MySQL8), len(dst)), nil
 	}
-	out, err := appendDocument(dst, doc)
+	out, err := v.Col.appendDocument(dst, doc)
 	if err != nil {
 		return dst, err
 	}
@@ -72,14 +69,14 @@ func (v *Value) appendJSONSQL(dst []byte, d Dialect) ([]byte, error) {
 }
 
 // appendDocument appends an expression of type JSON.
-func appendDocument(dst []byte, n jsonb.Node) ([]byte, error) {
+func (c *Column) appendDocument(dst []byte, n jsonb.Node) ([]byte, error) {
 	if survivesText(n) {
 		return appendParsed(dst, n), nil
 	}
 	if n.Kind == jsonb.Object || n.Kind == jsonb.Array {
-		return appendTyped(dst, n)
+		return c.appendTyped(dst, n)
 	}
-	dst, err := appendTyped(append(dst, "CAST("...), n)
+	dst, err := c.appendTyped(append(dst, "CAST("...), n)
 	return append(dst, " AS JSON)"...), err
 }
 
@@ -112,10 +109,10 @@ func survivesText(n jsonb.Node) bool {
 }
 
 // appendTyped appends an SQL value that MySQL turns into n.
-func appendTyped(dst []byte, n jsonb.Node) ([]byte, error) {
+func (c *Column) appendTyped(dst []byte, n jsonb.Node) ([]byte, error) {
 	switch n.Kind {
 	case jsonb.Object, jsonb.Array:
-		return appendConstructor(dst, n)
+		return c.appendConstructor(dst, n)
 	case jsonb.String:
 		return AppendSQLString(dst, n.Bytes()), nil
 	case jsonb.Int:
@@ -128,12 +125,12 @@ func appendTyped(dst []byte, n jsonb.Node) ([]byte, error) {
 	case jsonb.Double:
 		return appendDoubleLiteral(dst, n.Double()), nil
 	case jsonb.Opaque:
-		return appendOpaque(dst, n)
+		return c.appendOpaque(dst, n)
 	}
 	return appendParsed(dst, n), nil
 }
 
-func appendConstructor(dst []byte, n jsonb.Node) (out []byte, err error) {
+func (c *Column) appendConstructor(dst []byte, n jsonb.Node) (out []byte, err error) {
 	if n.Kind == jsonb.Object {
 		dst = append(dst, "JSON_OBJECT("...)
 	} else {
@@ -146,45 +143,7 @@ func appendConstructor(dst []byte, n jsonb.Node) (out []byte, err error) {
 		if n.Kind == jsonb.Object {
 			dst = append(AppendSQLString(dst, n.Key(i)), ", "...)
 		}
-		dst, err = appendTyped(dst, n.Child(i))
+		dst, err = c.appendTyped(dst, n.Child(i))
 	}
 	return append(dst, ')'), err
-}
-
-func appendOpaque(dst []byte, n jsonb.Node) ([]byte, error) {
-	switch Type(n.FieldType()) {
-	case TypeDecimal:
-		precision, scale := n.DecimalType()
-		if precision > maxCastPrecision || scale > maxCastScale {
-			if scale == 0 {
-				return append(n.AppendText(dst, jsonb.MySQL8), '.'), nil
-			}
-			return n.AppendText(dst, jsonb.MySQL8), nil
-		}
-		dst = append(n.AppendText(append(dst, "CAST("...), jsonb.MySQL8), " AS DECIMAL("...)
-		dst = append(strconv.AppendInt(dst, int64(precision), 10), ',')
-		return append(strconv.AppendInt(dst, int64(scale), 10), "))"...), nil
-	case TypeDate:
-		return appendTimeCast(dst, n, "DATE"), nil
-	case TypeTime:
-		return appendTimeCast(dst, n, "TIME(6)"), nil
-	case TypeDatetime:
-		return appendTimeCast(dst, n, "DATETIME(6)"), nil
-	case TypeTimestamp:
-		// Only a column has this type. MySQL 5.7 cannot make one in an expression,
-		// and gets the DATETIME that prints and compares the same.
-		dst = append(dst, "COALESCE(/*!80004 (SELECT CAST(t AS JSON) FROM JSON_TABLE(JSON_ARRAY("...)
-		dst = appendTimeCast(dst, n, "DATETIME(6)")
-		dst = append(dst, "), '$[0]' COLUMNS (t TIMESTAMP(6) PATH '$')) AS j), */ CAST("...)
-		return append(appendTimeCast(dst, n, "DATETIME(6)"), " AS JSON))"...), nil
-	case TypeVarchar:
-		return appendHexLiteral(dst, "", n.Bytes(), 0), nil
-	}
-	return dst, ErrNoLiteral
-}
-
-func appendTimeCast(dst []byte, n jsonb.Node, sqlType string) []byte {
-	t, _ := n.Time()
-	dst = append(t.Append(append(dst, "CAST('"...)), "' AS "...)
-	return append(append(dst, sqlType...), ')')
 }

@@ -10,12 +10,17 @@ const maxKeyBytes = 3072
 
 // AppendSQLMatch appends a condition that is true where the column holds exactly
 // this value, and that an index on the column can serve. Text is compared by its
-// bytes. Only the zeros 0 and -0 of a FLOAT or DOUBLE match each other. The column
-// is given as SQL, already quoted. The condition may be several joined by AND;
-// for a NULL in the table it is false or NULL. It assumes the same session as
-// AppendSQL, and on error dst is returned as it was.
+// bytes. Two pairs are not told apart: the 0 and -0 of a FLOAT or DOUBLE, and JSON
+// numbers that print alike, such as the decimal and the double 1.5.
+//
+// The column is given as SQL, already quoted. The condition may be several joined
+// by AND; for a NULL in the table it is false or NULL. It assumes the same session
+// as AppendSQL, and on error dst is returned as it was.
 func (v Value) AppendSQLMatch(dst []byte, column string, d Dialect) ([]byte, error) {
 	if v.State == Null {
+		if v.Col.Type == TypeVector { // which <=> refuses
+			return append(append(dst, column...), " IS NULL"...), nil
+		}
 		return append(append(dst, column...), " <=> NULL"...), nil
 	}
 	out, err := v.appendMatch(dst, column, d)

@@ -10,7 +10,7 @@ import (
 // and ^Z, so those and all other control characters are written in hex.
 
 // maxHexRuns is how many hex runs a CONCAT may have before the whole text is
-// written in hex. Servers nest nothing here, but each argument costs them memory.
+// written in hex. Past that it is no easier to read.
 const maxHexRuns = 64
 
 func needsHex(c byte) bool { return c < ' ' || c == '\\' || c == 0x7f }
@@ -59,7 +59,8 @@ func AppendSQLString(dst, text []byte) []byte {
 			n++
 		}
 		if n == 0 {
-			out, rest = appendQuoted(out, rest)
+			// Pieces with and without an introducer may differ in collation, which is an error.
+			out, rest = appendQuoted(append(out, "_utf8mb4"...), rest)
 			continue
 		}
 		if runs++; runs > maxHexRuns || n == len(text) {

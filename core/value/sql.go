@@ -135,6 +135,8 @@ func (v *Value) appendFloatSQL(dst []byte) ([]byte, error) {
 	switch {
 	case math.IsNaN(f) || math.IsInf(f, 0):
 		return dst, ErrNoLiteral
+	case f == 0 && math.Signbit(f) && size == 32:
+		return append(dst, "-1e-60"...), nil // MariaDB keeps a -0 only when rounding makes it
 	case f == 0 && math.Signbit(f):
 		return appendDoubleLiteral(dst, f), nil // a plain -0 is the integer 0
 	}

@@ -85,7 +85,7 @@ func (v Value) AppendText(dst []byte) ([]byte, Reading) {
 }
 
 func (c *Column) jsonStyle() jsonb.Style {
-	if c.bareJSONDoubles {
+	if c.fromMySQL57 {
 		return jsonb.MySQL57
 	}
 	return jsonb.MySQL8

@@ -147,10 +147,8 @@ func (n *Node) Bytes() []byte { return n.data[n.payload:] }
 // FieldType returns the server's number for the SQL type of an Opaque.
 func (n *Node) FieldType() uint8 { return n.data[0] }
 
-// DecimalType returns the precision and scale of an opaque DECIMAL.
-func (n *Node) DecimalType() (precision, scale int) {
-	return int(n.Bytes()[0]), int(n.Bytes()[1])
-}
+// DecimalScale returns the number of digits after the point of an opaque DECIMAL.
+func (n *Node) DecimalScale() int { return int(n.Bytes()[1]) }
 
 // Time returns an opaque date or time, and false for any other Opaque.
 func (n *Node) Time() (temporal.Time, bool) {
@@ -195,6 +193,10 @@ func (n *Node) Equal(o Node) bool {
 		return n.Int() == o.Int()
 	case Uint:
 		return n.Uint() == o.Uint()
+	case Opaque:
+		if n.FieldType() == fieldDecimal && o.FieldType() == fieldDecimal { // with any number of leading zeros
+			return bytes.Equal(n.AppendText(nil, MySQL8), o.AppendText(nil, MySQL8))
+		}
 	}
 	return bytes.Equal(n.data, o.data)
 }

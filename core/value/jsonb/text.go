@@ -12,7 +12,8 @@ import (
 // Style is a server's way of printing JSON.
 type Style uint8
 
-// The styles. They differ in a whole double: 1.0 in MySQL8, and 1 in MySQL57.
+// The styles. MySQL57 prints the double 1.0 as 1, and does not escape the line
+// breaks in base64.
 const (
 	MySQL8 Style = iota
 	MySQL57
@@ -36,7 +37,7 @@ func (n *Node) AppendText(dst []byte, style Style) []byte {
 		}
 		return out
 	case Opaque:
-		return n.appendOpaque(dst)
+		return n.appendOpaque(dst, style)
 	case True:
 		return append(dst, "true"...)
 	case False:
@@ -86,7 +87,7 @@ func appendString(dst, s []byte) []byte {
 	return append(append(dst, s[start:]...), '"')
 }
 
-func (n *Node) appendOpaque(dst []byte) []byte {
+func (n *Node) appendOpaque(dst []byte, style Style) []byte {
 	if n.FieldType() == fieldDecimal {
 		dst, _ = n.appendDecimal(dst)
 		return dst
@@ -95,10 +96,11 @@ func (n *Node) appendOpaque(dst []byte) []byte {
 		return append(t.Append(append(dst, '"')), '"')
 	}
 	dst = append(strconv.AppendUint(append(dst, `"base64:type`...), uint64(n.FieldType()), 10), ':')
-	const bytesPerLine = 57 // the server breaks the line, and does not escape the break
+	const bytesPerLine = 57
+	lineBreak := [...]string{MySQL8: `\n`, MySQL57: "\n"}[style]
 	b := n.Bytes()
 	for ; len(b) > bytesPerLine; b = b[bytesPerLine:] {
-		dst = append(base64.StdEncoding.AppendEncode(dst, b[:bytesPerLine]), '\n')
+		dst = append(base64.StdEncoding.AppendEncode(dst, b[:bytesPerLine]), lineBreak...)
 	}
 	return append(base64.StdEncoding.AppendEncode(dst, b), '"')
 }
@@ -107,6 +109,5 @@ func (n *Node) appendDecimal(dst []byte) ([]byte, bool) {
 	if len(n.Bytes()) < 2 {
 		return dst, false
 	}
-	precision, scale := n.DecimalType()
-	return decimal.Append(dst, n.Bytes()[2:], precision, scale)
+	return decimal.Append(dst, n.Bytes()[2:], int(n.Bytes()[0]), n.DecimalScale())
 }
