@@ -91,9 +91,9 @@ func TestChangesThatDoNotApply(t *testing.T) {
 func TestEqualIgnoresLayout(t *testing.T) {
 	before, _ := jsonb.Parse([]byte(price))
 	for value, want := range map[string]bool{
-		"\x0f\xf6\x07\x0b\x02\x80\x00\x00\x00\x01\x32": true,  // 1.50 with more leading zeros
-		"\x0f\xf6\x04\x02\x01\x81\x05":                 false, // 1.5
-		"\x0b\x00\x00\x00\x00\x00\x00\xf8\x3f":         false, // the double 1.5
+		"\x0f\xf6\x07\x0b\x02\x80\x00\x00\x01\x32": true,  // 1.50 with more leading zeros
+		"\x0f\xf6\x04\x02\x01\x81\x05":             false, // 1.5
+		"\x0b\x00\x00\x00\x00\x00\x00\xf8\x3f":     false, // the double 1.5
 	} {
 		patched, _ := jsonb.Apply(nil, []byte(price), []byte(change(jsonb.Replace, "$.d", value)))
 		if after, err := jsonb.Parse(patched); err != nil || before.Equal(after) != want {
