@@ -2,7 +2,6 @@ package source
 
 import (
 	"slices"
-	"strings"
 
 	"binlens/core/source/archive"
 	"binlens/core/source/ibb"
@@ -100,20 +99,25 @@ func (o *opener) openLog(p *pick) error {
 		if err := p.unpack(o.store, &o.meter); err != nil {
 			return err
 		}
-		if p.format == formatPaged {
-			o.meter.total += p.Size
-		}
 	}
-	switch p.format {
-	case formatPaged:
-		o.paged = append(o.paged, p)
-		return nil
-	case formatBlank:
+	if p.format == formatBlank {
 		if blank, err := p.allZero(&o.meter); err != nil {
 			return err
 		} else if blank {
 			return o.addBlank(p)
 		}
+	}
+	// As a headless log, the page boundaries inside its unchecksummed events would pass for data.
+	lostPaged := (p.format == formatBlank || p.format == formatHeadless) && p.namedPaged() && !hasFormatEvent(p.head)
+	if lostPaged && p.Size%ibb.PageSize != 0 {
+		return refusal("This .ibb log has lost its start, so its pages cannot be found. Copy the whole file again.")
+	}
+	if p.format == formatPaged || lostPaged {
+		if lostPaged || p.archive.Format != "" {
+			o.meter.total += p.Size
+		}
+		o.paged = append(o.paged, p)
+		return nil
 	}
 	log, err := openClassic(p.File, p.head, p.format, o.Keys)
 	if err == nil {
@@ -124,7 +128,7 @@ func (o *opener) openLog(p *pick) error {
 
 func (o *opener) addBlank(p *pick) error {
 	isPaged := func(other *pick) bool { return other.format == formatPaged }
-	expected := strings.Contains(p.Name, ".ibb") || slices.ContainsFunc(o.waiting, isPaged)
+	expected := p.namedPaged() || slices.ContainsFunc(o.waiting, isPaged)
 	if !expected || p.Size%ibb.PageSize != 0 || len(p.problems) > 0 {
 		return refusal("This file holds only zero bytes, as a crash or a failed copy can leave it. Look for another copy. " +
 			"If it is the newest of a set of .ibb logs, it is only not written yet: use the ones before it.")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"path"
+	"strings"
 
 	"binlens/core/source/archive"
 	"binlens/core/source/internal/piece"
@@ -46,10 +47,6 @@ func recognise(f File) (*pick, error) {
 			p.verdict = verdict{format: formatHeadless}
 		}
 	}
-	if p.format == formatHeadless && path.Ext(f.Name) == ".ibb" && !hasFormatEvent(head) {
-		// Its events have no checksums, so page boundaries inside them would pass for data.
-		p.verdict = rejected("This .ibb log has lost its start, so its pages cannot be found. Copy the whole file again.")
-	}
 	return p, nil
 }
 
@@ -77,6 +74,9 @@ func (p *pick) recogniseContent() error {
 	}
 	return nil
 }
+
+// namedPaged is the only hint left when a file's first pages are blank or destroyed.
+func (p *pick) namedPaged() bool { return strings.Contains(path.Base(p.Name), ".ibb") }
 
 // stream reads the content from its start, without keeping it.
 func (p *pick) stream() (io.ReadCloser, error) {

@@ -12,6 +12,8 @@ import (
 	"testing/fstest"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"binlens/internal/fixture"
 )
 
 const binlogText = "# The proper term is pseudo_replica_mode\n/*!50530 SET @@SESSION.PSEUDO_SLAVE_MODE=1*/;\nDELIMITER /*!*/;\n" +
@@ -126,4 +128,13 @@ func FuzzOpen(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestPagedLogWithoutItsStartIsNeverHeadless(t *testing.T) {
+	data := fixture.Read(t, "ibb/testdata/ibb-xa/binlog-000000.ibb.gz")
+	wiped := append(make([]byte, headSize), data[headSize:]...)
+	set := mustOpen(t, inMemory("binlog-000000.ibb", wiped), inMemory("binlog-000000.ibb", data[20000:]))
+	if len(set.Logs) != 1 || set.Logs[0].Paged == nil || set.Logs[0].Size == 0 || !strings.Contains(set.Inputs[1].Message, "lost its start") {
+		t.Errorf("got %+v", set.Inputs)
+	}
 }

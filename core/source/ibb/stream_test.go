@@ -220,3 +220,18 @@ func FuzzOpen(f *testing.F) {
 		shown(t, open(t, asFiles(files)...))
 	})
 }
+
+func BenchmarkOpenAndRead(b *testing.B) {
+	written := newWriter(9, 256).mixedWorkload(4000, 200).files
+	live := newWriter(9, 1024).mixedWorkload(10, 1).files
+	for name, contents := range map[string][][]byte{"written": written, "live": live} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(contents) * len(contents[0])))
+			for b.Loop() {
+				for _, s := range open(b, asFiles(contents)...) {
+					readAll(b, s)
+				}
+			}
+		})
+	}
+}

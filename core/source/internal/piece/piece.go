@@ -2,6 +2,7 @@
 package piece
 
 import (
+	"encoding/binary"
 	"errors"
 	"io"
 	"slices"
@@ -84,9 +85,9 @@ func Read(r io.ReaderAt, offset, n int64) ([]byte, error) {
 
 // Zero reports whether every byte is zero.
 func Zero(p []byte) bool {
-	// Comparing arrays goes a word at a time; WebAssembly's bytes functions do not.
+	// A word at a time, which package bytes does not do in WebAssembly.
 	for ; len(p) >= 8; p = p[8:] {
-		if [8]byte(p) != [8]byte{} {
+		if binary.LittleEndian.Uint64(p) != 0 {
 			return false
 		}
 	}
