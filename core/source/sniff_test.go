@@ -94,6 +94,7 @@ func TestLogsWithoutTheirStartAreHeadless(t *testing.T) {
 		append(make([]byte, 2*headSize), log[300:]...),
 		append(bytes.Repeat([]byte("a long text value "), headSize), log[300:]...),
 		append([]byte("a long value with CREATE TABLE in it"), log[300:]...),
+		append([]byte("1,4111111111111111\n"), log[300:]...),
 		slices.Concat([]byte(encryptedMagic), log[4:]),
 		gzipped(log[1:]),
 	}

@@ -48,6 +48,9 @@ func splitKeyLine(line []byte) (id uint64, digits []byte, ok bool) {
 // isKeyList looks for a number and a long run of hex digits in the first lines. It takes
 // any separator and any length, so that the parser can name a line that was typed wrongly.
 func isKeyList(text []byte) bool {
+	if bytes.Contains(text, []byte{0, 0}) { // a log that lost its start inside a value that looks like a key
+		return false
+	}
 	linesLeft := 4
 	for _, line := range keyLines(text) {
 		fields := bytes.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(";,:= \t\"", r) })
