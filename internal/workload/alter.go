@@ -25,7 +25,11 @@ func (g *Generator) Alter() string {
 			return fmt.Sprintf("RENAME TABLE %[1]s TO %[3]s, %[2]s TO %[1]s, %[3]s TO %[2]s", t.quoted(), other.quoted(), spare)
 		}
 	case 2:
-		return "ALTER TABLE " + t.quoted() + pick(g, " CONVERT TO CHARACTER SET utf8mb4", " DEFAULT CHARSET=latin2", " ENGINE=InnoDB", " ADD INDEX (id)")
+		return "ALTER TABLE " + t.quoted() + pick(g, " DEFAULT CHARSET=latin2", " ENGINE=InnoDB", " ADD INDEX (id)")
+	case 3:
+		if !slices.ContainsFunc(t.columns, hasLatin1Labels) {
+			return "ALTER TABLE " + t.quoted() + " CONVERT TO CHARACTER SET utf8mb4"
+		}
 	}
 	return "ALTER TABLE " + t.quoted() + " " + strings.Join(g.clauses(t), ", ")
 }
@@ -70,3 +74,7 @@ func convertible(t dataType) bool {
 	family, _, _ := strings.Cut(t.sql, "(")
 	return !slices.Contains([]string{"POINT", "LINESTRING", "POLYGON", "GEOMETRY", "GEOMETRYCOLLECTION", "VECTOR"}, family)
 }
+
+// hasLatin1Labels finds the columns that CONVERT TO garbles: servers change
+// the labels' character set but keep their bytes.
+func hasLatin1Labels(c *column) bool { return strings.HasSuffix(c.sql, "') CHARACTER SET latin1") }

@@ -20,8 +20,8 @@ const Database = "workload"
 const Session = "SET NAMES utf8mb4, time_zone = '+00:00', sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'"
 
 const (
-	firstTimestamp = 1780000000
-	rowsAtStart    = 9 // per table
+	firstTimestamp = 2100000000 // in 2036, so that a dump made now is older than the log
+	rowsAtStart    = 9          // per table
 )
 
 // Generator remembers the tables and rows that its statements have made.
