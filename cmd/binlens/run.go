@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"binlens/core/filter"
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/session"
@@ -30,6 +31,7 @@ type call struct {
 	ctx    context.Context
 	log    *index.Log
 	status model.Status
+	filter filter.Spec // from --filter and the flags of mysqlbinlog
 	// Both are buffered, and a failed write is reported at the end.
 	stdout, stderr *bufio.Writer
 
@@ -85,7 +87,7 @@ func usage(w *bufio.Writer, all []command) {
 func (c *call) execute(cmd command, args []string) (err error) {
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	request := fileFlags(flags)
+	request, selected := fileFlags(flags), filterFlags(flags)
 	act := cmd.setup(flags)
 	logs, err := parseAnywhere(flags, args)
 	if errors.Is(err, flag.ErrHelp) {
@@ -100,6 +102,9 @@ func (c *call) execute(cmd command, args []string) (err error) {
 	if len(logs) == 0 {
 		return fmt.Errorf("name at least one log: binlens %s [flags] FILE", cmd.name)
 	}
+	if err := selected.check(); err != nil {
+		return err
+	}
 	request.Files = append(request.Files, logs...)
 	disk, err := session.OpenPaths(c.ctx, *request)
 	defer func() { err = errors.Join(err, disk.Close()) }()
@@ -109,7 +114,9 @@ func (c *call) execute(cmd command, args []string) (err error) {
 		return err
 	}
 	c.incomplete = c.log.Damaged() || slices.ContainsFunc(c.status.Inputs, rejected)
-	err = act(c)
+	if err = c.applyFilter(selected); err == nil {
+		err = act(c)
+	}
 	if !c.problemsListed {
 		c.listProblems(c.stderr, model.Damage, model.Warning)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"binlens/core/decode"
 	"binlens/core/export"
+	"binlens/core/filter"
 	"binlens/core/pool"
 )
 
@@ -12,6 +13,7 @@ import (
 func jobs() []pool.Servable[decode.Catalog] {
 	return slices.Concat(
 		export.Jobs(),
+		filter.Jobs(),
 
 	)
 }

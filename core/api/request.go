@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"binlens/core/filter"
 	"binlens/core/index"
 	"binlens/core/model"
 )
@@ -50,6 +51,15 @@ func (r *request) zone() *time.Location {
 
 // masked reports whether values and literals must be left out of the answer.
 func (r *request) masked() bool { return r.query.Has("mask") }
+
+// filter reads the page's filter. A mistake in it fails the request.
+func (r *request) filter() filter.Spec {
+	spec := filter.Spec{Text: r.query.Get("filter"), Zone: r.query.Get("zone")}
+	if err := spec.Check(); err != nil && r.err == nil {
+		r.err = err
+	}
+	return spec
+}
 
 func (s *server) request(r *http.Request) (*request, error) {
 	log := s.session.Log()

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"binlens/core/decode"
+	"binlens/core/filter"
 	"binlens/core/index"
 )
 
@@ -21,7 +22,7 @@ func Events(ctx context.Context, w io.Writer, log *index.Log, opts Options) erro
 func eventLines() lines {
 	return newLines("events", func() appender {
 		var info []byte
-		return func(dst []byte, e *decode.Event) ([]byte, error) {
+		return func(dst []byte, e *decode.Event, _ filter.Rows) ([]byte, error) {
 			if e.Gap {
 				return dst, nil
 			}

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"binlens/core/decode"
+	"binlens/core/filter"
 	"binlens/core/index"
 	"binlens/core/pool"
 )
@@ -15,19 +16,19 @@ import (
 const partBlocks = 3
 
 // Options choose what is exported.
-type Options struct{}
+type Options struct{ Filter filter.Spec }
 
 // lines is a job that turns each event into text of its own.
 type lines = index.Job[Options, []byte]
 
 // appender appends the text of one event. It may keep buffers between events.
-type appender func(dst []byte, e *decode.Event) ([]byte, error)
+type appender func(dst []byte, e *decode.Event, picked filter.Rows) ([]byte, error)
 
 func newLines(name string, start func() appender) lines {
-	run := func(ctx context.Context, part *index.Part, _ Options) ([]byte, error) {
+	run := func(ctx context.Context, part *index.Part, opts Options) ([]byte, error) {
 		text, add := make([]byte, 0, 2<<20), start()
-		err := part.Walk(ctx, func(e *decode.Event) (err error) {
-			text, err = add(text, e)
+		err := opts.Filter.Walk(ctx, part, func(e *decode.Event, picked filter.Rows) (err error) {
+			text, err = add(text, e, picked)
 			return err
 		})
 		return text, err
@@ -36,7 +37,11 @@ func newLines(name string, start func() appender) lines {
 }
 
 func write(ctx context.Context, w io.Writer, log *index.Log, job lines, opts Options) error {
-	return job.Each(ctx, log, log.BlocksBetween(0, log.Events), opts, func(text []byte, _ int) error {
+	blocks, err := opts.Filter.Blocks(log)
+	if err != nil {
+		return err
+	}
+	return job.Each(ctx, log, blocks, opts, func(text []byte, _ int) error {
 		_, err := w.Write(text)
 		return err
 	})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"binlens/core/decode"
+	"binlens/core/filter"
 	"binlens/core/gtid"
 	"binlens/core/index"
 	"binlens/core/rows"
@@ -57,13 +58,17 @@ func (w *rowWriter) table(t *rows.Table) *tableJSON {
 	return text
 }
 
-func (w *rowWriter) appendRows(dst []byte, e *decode.Event) ([]byte, error) {
+func (w *rowWriter) appendRows(dst []byte, e *decode.Event, picked filter.Rows) ([]byte, error) {
 	if e.RowCount == 0 {
 		return dst, nil
 	}
 	table := w.table(e.Table)
 	w.setPlace(e)
-	for w.rows.Reset(e.Table, &e.Rows); w.rows.Next(); {
+	w.rows.Reset(e.Table, &e.Rows)
+	for i := 0; w.rows.Next(); i++ {
+		if !picked.Has(i) {
+			continue
+		}
 		w.doubts = w.doubts[:0]
 		dst = append(append(append(dst, table.start...), e.Op.String()...), `","before":`...)
 		dst = w.appendImage(dst, table, w.rows.Row.Before, `"before.`)

@@ -1,0 +1,131 @@
+package filter
+
+import (
+	"binlens/core/charset"
+	"binlens/core/decode"
+	"binlens/core/event"
+	"binlens/core/filter/compare"
+	"binlens/core/filter/syntax"
+	"binlens/core/index"
+	"binlens/core/rows"
+	"binlens/core/value"
+)
+
+func isASCII(b []byte) bool { return charset.ASCIIPrefix(b) == len(b) }
+
+// textTest searches statements, values or both.
+type textTest struct {
+	needle       *compare.Needle
+	inStatements bool
+	inValues     bool
+	// withRows extends the verdict on a logged statement to its table maps and rows.
+	withRows bool
+
+	bindings[boundText]
+	pending   []searchedColumn // for the rows of the event
+	decoded   []byte
+	statement int64   // the Seq of the last one that rows were judged by
+	verdict   verdict // on it
+}
+
+type searchedColumn struct {
+	index int
+	compare.Test
+}
+
+// boundText lists the columns that can hold the text. In the hidden ones, it would not show in the logged bytes.
+type boundText struct{ all, hidden []searchedColumn }
+
+func newTextTest(w syntax.Word, t *textTest) (node, error) {
+	if w.Text == "" {
+		return nil, w.Errorf("There is no text between these quotes.")
+	}
+	t.needle, t.bind, t.statement = compare.NewNeedle(w.Text), t.bindTo, -1
+	return t, nil
+}
+
+func (*compiler) search(w syntax.Word) (node, error) {
+	return newTextTest(w, &textTest{inStatements: true, inValues: true})
+}
+
+func (*compiler) sql(w syntax.Word) (node, error) {
+	return newTextTest(w, &textTest{inStatements: true, withRows: true})
+}
+
+func (*compiler) value(w syntax.Word) (node, error) { return newTextTest(w, &textTest{inValues: true}) }
+
+func (t *textTest) bindTo(table *rows.Table) *boundText {
+	b := &boundText{}
+	for i := range table.Columns {
+		if test, ok := compare.Contains(&table.Columns[i], t.needle); ok {
+			b.all = append(b.all, searchedColumn{i, test})
+			if test.Clue == nil {
+				b.hidden = append(b.hidden, searchedColumn{i, test})
+			}
+		}
+	}
+	return b
+}
+
+func (t *textTest) block(_ *index.Log, b *index.Block) verdict {
+	if t.inStatements {
+		return unknown
+	}
+	return mayHaveRows(b)
+}
+
+func (t *textTest) event(e *decode.Event) verdict {
+	switch {
+	case e.Table != nil && t.withRows:
+		return t.behindRows(e)
+	case e.RowCount > 0:
+		b := t.use(e.Table)
+		if t.pending = b.hidden; len(b.all) > len(b.hidden) && t.needle.In(e.Rows.Rows) {
+			t.pending = b.all
+		}
+		if len(t.pending) == 0 {
+			return no
+		}
+		return byRow
+	case t.inStatements && e.IsQuery():
+		return is(t.inStatement(e, e.Query.SQL))
+	case t.inStatements && (e.Kind == event.RowsQuery || e.Kind == event.AnnotateRows):
+		return is(t.inStatement(e, event.StatementText(e.Format, e.Data)))
+	}
+	return withoutRows(e)
+}
+
+func (t *textTest) inStatement(e *decode.Event, sql []byte) bool {
+	if !isASCII(sql) {
+		if client := e.ClientCharset(); client != nil && !client.IsUTF8() {
+			t.decoded = client.AppendDisplay(t.decoded[:0], sql)
+			sql = t.decoded
+		}
+	}
+	return t.needle.In(sql)
+}
+
+// behindRows knows only the start of a long statement, as any block that it reaches into does.
+func (t *textTest) behindRows(e *decode.Event) verdict {
+	s := e.Statement()
+	if s.Size == 0 {
+		return unknown
+	}
+	if s.Seq != t.statement {
+		t.statement, t.verdict = s.Seq, max(is(t.inStatement(e, s.Text)), possible(s.Size > len(s.Text)))
+	}
+	return t.verdict
+}
+
+// row searches what was logged, so it is never undecided.
+func (t *textTest) row(r *rows.Row, _ int) compare.Truth {
+	for _, image := range [...][]value.Value{r.Before, r.After} {
+		for i := 0; i < len(t.pending) && image != nil; i++ {
+			c := &t.pending[i]
+			if v := &image[c.index]; v.State >= value.Present && c.Judge(v) == compare.Yes {
+				return compare.Yes
+			}
+		}
+	}
+	return compare.No
+}
