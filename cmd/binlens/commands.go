@@ -26,6 +26,10 @@ func plain(run func(c *call) error) func(*flag.FlagSet) func(*call) error {
 	return func(*flag.FlagSet) func(*call) error { return run }
 }
 
-func listEvents(c *call) error { return export.Events(c.ctx, c.stdout, c.log, export.Options{Filter: c.filter}) }
+func listEvents(c *call) error {
+	return export.Events(c.ctx, c.stdout, c.log, export.Options{Filter: c.filter})
+}
 
-func listRows(c *call) error { return export.Rows(c.ctx, c.stdout, c.log, export.Options{Filter: c.filter}) }
+func listRows(c *call) error {
+	return export.Rows(c.ctx, c.stdout, c.log, export.Options{Filter: c.filter})
+}

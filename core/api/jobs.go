@@ -14,6 +14,5 @@ func jobs() []pool.Servable[decode.Catalog] {
 	return slices.Concat(
 		export.Jobs(),
 		filter.Jobs(),
-
 	)
 }
