@@ -64,6 +64,28 @@ func firstChange(rows []model.EventRow, change string) model.EventRow {
 	return rows[slices.IndexFunc(rows, func(r model.EventRow) bool { return r.Change == change })]
 }
 
+func TestSummaries(t *testing.T) {
+	s := fixture.Get(t, "mysql-8.4/no-ddl")
+	named, compressed := open(t, s.Files()...), open(t, fixture.Get(t, "mysql-8.4/compressed").Files()...)
+	for _, test := range []struct {
+		name         string
+		listing      Listing
+		change, want string
+	}{
+		{"values", named, "insert", "harbor_marble='red', marble_ferry='686217 mica tulip forge lanter', quill_grove=NULL, oasis_pearl=80.50"},
+		{"an update's key", named, "update", "tide_id=17, "},
+		{"no definition", open(t, s.Logs...), "insert", "@1=#1, "},
+		{"masked values", Listing{Log: named.Log, Masked: true}, "insert", "harbor_marble=?, marble_ferry=?, quill_grove=?"},
+		{"the statement behind rows", compressed, "insert", "INSERT INTO `marble_cobalt` (`poplar_id`, "},
+		{"a masked statement", Listing{Log: compressed.Log, Masked: true}, "insert", "VALUES (...)"},
+	} {
+		row := firstChange(all(t, test.listing), test.change)
+		if !strings.Contains(row.Summary, test.want) || row.Unnamed != (test.name == "no definition") {
+			t.Errorf("%s: unnamed %v, summary %q, want %q in it", test.name, row.Unnamed, row.Summary, test.want)
+		}
+	}
+}
+
 func TestRelayLogHasBothPositions(t *testing.T) {
 	row := firstChange(all(t, open(t, fixture.Get(t, "mysql-8.4/relay").Files()...)), "ddl")
 	if got := fmt.Sprint(row.File, " ", row.Position, row.SourceFile, " ", row.SourcePosition); got != "relay-bin.000002 446binlog.000001 235" {

@@ -12,6 +12,8 @@ import "log"
 
 import "binlens/ui/kit"
 
+import "binlens/ui/format"
+
 func (c *GoToDialog) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 
 	vgout = &vugu.BuildOut{}
@@ -234,7 +236,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgin.BuildEnv.WireComponent(vgcomp)
 				}
 				vgin.BuildEnv.UseComponent(vgcompKey, vgcomp)	// ensure we can use this in the cache next time around
-				vgcomp.Text = c.rows.Err.Error()
+				vgcomp.Text = format.Sentence(c.rows.Err)
 				vgcomp.Tone = "bad"
 				vgout.Components = append(vgout.Components, vgcomp)
 				vgn = &vugu.VGNode{Component: vgcomp}

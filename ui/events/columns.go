@@ -1,7 +1,7 @@
 package events
 
 import (
-	"strings"
+	"slices"
 	"unicode/utf8"
 
 	"binlens/core/model"
@@ -10,173 +10,108 @@ import (
 	"binlens/ui/state"
 )
 
-// Characters shown in a cell, and on hover.
+type columnID int
+
 const (
-	cellLength = 200
-	helpLength = 1000
-	nameLength = 22 // of a file's name
-	gtidLength = 18
+	fileColumn columnID = iota
+	positionColumn
+	sourceFileColumn
+	sourcePositionColumn
+	sizeColumn
+	timeColumn
+	serverColumn
+	gtidColumn
+	typeColumn
+	tableColumn
+	rowsColumn
+	summaryColumn
+	columnCount
 )
 
-// layout holds the widths of the columns, in characters. They fit the usual
-// values and grow when a wider one comes on screen, but never shrink.
-type layout struct {
-	file, position, sourceFile, size, server, gtid, kind, table, rows int
+// Pixels: a character of the 12px monospace font, and twice --pad in the style sheet.
+const (
+	charWidth   = 7.3
+	cellPadding = 14
+)
+
+// column is a column's title, and the bounds of its width in characters.
+type column struct {
+	kit.Column
+	least, most int
+	indent      int // characters before the text
 }
 
-func newLayout() layout {
-	return layout{file: 13, position: 8, sourceFile: 13, size: 8, server: 6, gtid: 4, kind: 17, table: 14, rows: 5}
-}
-
-// widen makes room for an event, and reports whether that changed anything.
-func (l *layout) widen(event *model.EventRow) bool {
-	before := *l
-	fit := func(width *int, text string, limit int) {
-		*width = max(*width, min(utf8.RuneCountInString(text), limit))
-	}
-	fit(&l.file, event.File, nameLength)
-	fit(&l.sourceFile, event.SourceFile, nameLength)
-	fit(&l.position, format.ID(event.Position), cellLength)
-	fit(&l.size, format.Size(event.Size), cellLength)
-	fit(&l.server, format.ID(event.ServerID), cellLength)
-	fit(&l.gtid, shortGTID(event.GTID), gtidLength)
-	fit(&l.kind, kit.When(event.Inner, "  ")+event.Type, 24)
-	fit(&l.table, event.Table, 26)
-	if event.Rows != nil {
-		fit(&l.rows, format.Count(*event.Rows), cellLength)
-	}
-	return *l != before
-}
-
-// chars returns the width of a column that holds n characters of data.
-func chars(n int) string { return "calc(" + format.ID(n) + "*var(--char) + 2*var(--pad))" }
-
-func (l *layout) columns(app *state.State) []kit.Column {
-	columns := []kit.Column{
-		{Title: "File", Width: chars(l.file), Class: "muted"},
-		{Title: "Position", Width: chars(l.position), Class: "num", Help: "Where the event starts"},
-	}
-	if app.Status.Relay {
-		columns[0].Title, columns[1].Title, columns[1].Width = "Relay file", "Relay position", chars(12)
-		columns = append(columns,
-			kit.Column{Title: "Source file", Width: chars(l.sourceFile), Class: "muted"},
-			kit.Column{Title: "Source position", Width: chars(13), Class: "num", Help: "Where the event starts in the source server's log"})
-	}
+func allColumns(app *state.State) [columnCount]column {
 	when := "Time (" + app.ZoneName() + ")"
-	return append(columns,
-		kit.Column{Title: "Size", Width: chars(l.size), Class: "num muted"},
-		kit.Column{Title: when, Width: chars(19), Class: "when", Help: when},
-		kit.Column{Title: "Server", Width: chars(l.server), Class: "num muted", Help: "Server id"},
-		kit.Column{Title: "GTID", Width: chars(l.gtid), Class: "gtid"},
-		kit.Column{Title: "Type", Width: chars(l.kind + 2), Class: "type"},
-		kit.Column{Title: "Table", Width: chars(l.table)},
-		kit.Column{Title: "Rows", Width: chars(l.rows), Class: "num"},
-		kit.Column{Title: "Summary", Width: "minmax(" + chars(30) + ",1fr)"})
-}
-
-func cells(app *state.State, event *model.EventRow) []kit.Cell {
-	cells := make([]kit.Cell, 0, 12)
-	position := kit.Cell{Text: format.ID(event.Position)}
-	if event.Inner {
-		position = kit.Cell{Text: "↳", Class: "muted", Help: "Inside the compressed transaction at " + position.Text}
+	columns := [columnCount]column{
+		fileColumn:           {kit.Column{Title: "File", Class: "muted"}, 13, nameLength, 0},
+		positionColumn:       {kit.Column{Title: "Position", Class: "num", Help: "Where the event starts"}, 8, 20, 0},
+		sourceFileColumn:     {kit.Column{Title: "Source file", Class: "muted"}, 13, nameLength, 0},
+		sourcePositionColumn: {kit.Column{Title: "Source position", Class: "num", Help: "Where the event starts in the source's log"}, 13, 20, 0},
+		sizeColumn:           {kit.Column{Title: "Size", Class: "num muted"}, 8, 12, 0},
+		timeColumn:           {kit.Column{Title: when, Class: "when", Help: when}, 19, 19, 0},
+		serverColumn:         {kit.Column{Title: "Server", Class: "num muted", Help: "Server id"}, 6, 10, 0},
+		gtidColumn:           {kit.Column{Title: "GTID", Class: "gtid"}, 4, gtidLength, 0},
+		typeColumn:           {kit.Column{Title: "Type", Class: "type"}, 16, 32, 2},
+		tableColumn:          {kit.Column{Title: "Table"}, 14, 26, 0},
+		rowsColumn:           {kit.Column{Title: "Rows", Class: "num"}, 5, 14, 0},
+		summaryColumn:        {kit.Column{Title: "Summary"}, 24, 24, 0},
 	}
-	cells = append(cells, fileCell(event.File), position)
 	if app.Status.Relay {
-		cells = append(cells, fileCell(event.SourceFile),
-			kit.Cell{Text: kit.When(event.SourcePosition > 0, format.ID(event.SourcePosition))})
+		columns[fileColumn].Title = "Relay file"
+		columns[positionColumn].Title, columns[positionColumn].least = "Relay position", 12
 	}
-	var when, rows kit.Cell
-	if event.Time != 0 {
-		when.Text = app.Time(event.Time)
-	}
-	if event.Rows != nil {
-		rows.Text = format.Count(*event.Rows)
-	}
-	server := kit.When(event.Time != 0 || event.ServerID != 0, format.ID(event.ServerID))
-	table := format.Line(event.Table, cellLength)
-	return append(cells,
-		kit.Cell{Text: format.Size(event.Size), Help: format.Plural(event.Size, "byte")},
-		when,
-		kit.Cell{Text: server},
-		kit.Cell{Text: tail(shortGTID(event.GTID), gtidLength), Help: event.GTID, Filter: kit.When(event.GTID != "", "gtid:"+event.GTID)},
-		kit.Cell{Text: event.Type, Help: event.Type, Tone: kit.Tone(event.Change)},
-		kit.Cell{Text: table, Help: table, Filter: event.TableTerm},
-		rows,
-		summary(event))
+	return columns
 }
 
-// shortGTID keeps the start of a server's UUID, which is where two differ.
-func shortGTID(gtid string) string {
-	if uuid, rest, ok := strings.Cut(gtid, ":"); ok && len(uuid) > 8 {
-		return uuid[:6] + "…:" + rest
-	}
-	return gtid
+// layout decides which columns are shown, and how wide. A column grows when a
+// wider value comes on screen and never shrinks, so that it soon stays still.
+type layout struct {
+	all    [columnCount]column
+	widest [columnCount]int
+	shown  []columnID
 }
 
-// tail drops the start of a long name, since its number is at the end.
-func tail(name string, limit int) string {
-	if runes := []rune(name); len(runes) > limit {
-		return "…" + string(runes[len(runes)-limit+1:])
-	}
-	return name
+func (l *layout) pixels(id columnID) int {
+	c := &l.all[id]
+	return int(float64(min(max(l.widest[id], c.least), c.most)+c.indent)*charWidth) + cellPadding
 }
 
-func fileCell(name string) kit.Cell {
-	short := tail(name, nameLength)
-	return kit.Cell{Text: short, Help: kit.When(short != name, name)}
+// arrange returns the columns for a table of some width. Where the summary
+// would not fit, the least telling columns make way: the detail pane has them.
+func (l *layout) arrange(app *state.State, width float64) []kit.Column {
+	l.all, l.shown = allColumns(app), l.shown[:0]
+	for id := range columnCount {
+		if app.Status.Relay || id != sourceFileColumn && id != sourcePositionColumn {
+			l.shown = append(l.shown, id)
+			width -= float64(l.pixels(id))
+		}
+	}
+	for _, spare := range []columnID{serverColumn, sizeColumn, fileColumn} {
+		if width < 0 && (spare != fileColumn || len(app.Inputs(model.InputLog)) == 1) {
+			l.shown = slices.DeleteFunc(l.shown, func(id columnID) bool { return id == spare })
+			width += float64(l.pixels(spare))
+		}
+	}
+	columns := make([]kit.Column, len(l.shown))
+	for i, id := range l.shown {
+		columns[i] = l.all[id].Column
+		if columns[i].Width = format.ID(l.pixels(id)) + "px"; id == summaryColumn {
+			columns[i].Width = "minmax(" + columns[i].Width + ",1fr)"
+		}
+	}
+	return columns
 }
 
-func summary(event *model.EventRow) kit.Cell {
-	cell := kit.Cell{Text: format.Line(event.Summary, cellLength), Class: kit.When(!event.SQL && !event.Damaged, "muted")}
-	cell.Help = format.Line(event.Summary, helpLength)
-	switch {
-	case event.Damaged:
-		cell.Badge, cell.Tone = "damage", kit.Bad
-	case event.Outcome != model.Committed && (event.Change != "" || event.Span == model.SpanFirst):
-		cell.Badge, cell.Tone = event.Outcome.String(), kit.Warn
+// cells returns an event's cells, and has the columns grow to fit them.
+func (l *layout) cells(app *state.State, event *model.EventRow) []kit.Cell {
+	cells := make([]kit.Cell, len(l.shown))
+	for i, id := range l.shown {
+		cells[i] = cell(app, id, event)
+		if length := min(utf8.RuneCountInString(cells[i].Text), l.all[id].most); length > l.widest[id] {
+			l.widest[id] = length
+			app.Redraw()
+		}
 	}
-	return cell
-}
-
-// rowClass says how a row joins the one above it, which is nil if not in hand.
-func rowClass(event, above *model.EventRow, filtered bool) string {
-	class := kit.When(event.Inner, " inner") + kit.When(event.Damaged, " damaged") +
-		kit.When(event.Outcome == model.RolledBack && event.Change != "", " void")
-	if !filtered { // a bracket would claim that nothing lies between the rows
-		class += " " + string(event.Span)
-	}
-	switch {
-	case above == nil:
-		return class
-	case above.Txn != event.Txn:
-		return class + " parted"
-	}
-	return class + " continued"
-}
-
-func fileAndPosition(event *model.EventRow) string {
-	return event.File + ":" + format.ID(event.Position)
-}
-
-// actions returns a row's menu.
-func actions(app *state.State, event *model.EventRow) []state.Action {
-	copying := func(what, text string) state.Action {
-		return state.Action{Label: "Copy " + what, Do: func() { app.Copy("the "+what, text) }}
-	}
-	narrowing := func(what, term string) state.Action {
-		return state.Action{Label: "Show only this " + what, Do: func() { app.Narrow(term) }}
-	}
-	items := []state.Action{copying("position", format.ID(event.Position)), copying("file and position", fileAndPosition(event))}
-	if event.GTID != "" {
-		items = append(items, copying("GTID", event.GTID), narrowing("transaction", "gtid:"+event.GTID))
-	}
-	if event.TableTerm != "" {
-		items = append(items, narrowing("table", event.TableTerm))
-	}
-	if app.Filter != "" {
-		items = append(items, state.Action{Label: "Show among all events", Do: func() {
-			app.Go(state.Place{View: state.EventsView, Selected: event.Seq})
-		}})
-	}
-	return items
+	return cells
 }

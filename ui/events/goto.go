@@ -30,7 +30,7 @@ func (c *GoToDialog) submit() {
 			return
 		}
 		if err != nil {
-			c.mistake = err.Error()
+			c.mistake = format.Sentence(err)
 			return
 		}
 		if landing.Hidden {

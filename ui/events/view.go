@@ -2,8 +2,6 @@
 package events
 
 import (
-	"cmp"
-
 	"binlens/core/model"
 	"binlens/ui/format"
 	"binlens/ui/kit"
@@ -32,15 +30,15 @@ type position struct {
 
 // Init is called by Vugu whenever the view comes on screen.
 func (c *View) Init() {
-	c.layout = cmp.Or(c.layout, newLayout())
 	c.grid.ID, c.grid.Label, c.grid.Row, c.grid.Choose = gridID, "Events", c.row, c.choose
+	c.App.Focus(gridID)
 }
 
 // Compute is called by Vugu before each build.
 func (c *View) Compute() {
 	c.rows.Get(c.App, "/events")
 	c.follow()
-	c.grid.Count, c.grid.Columns = c.rows.Total, c.layout.columns(c.App)
+	c.grid.Count, c.grid.Columns = c.rows.Total, c.layout.arrange(c.App, c.grid.Width())
 	c.App.Bind("c", "Copy the file and position", func() {
 		if event := c.rows.Row(c.grid.Current()); event != nil {
 			c.App.Copy("the file and position", fileAndPosition(event))
@@ -57,8 +55,7 @@ func (c *View) follow() {
 		c.grid.Rewind()
 	}
 	if now.logSet != c.shown.logSet {
-		c.layout = newLayout()
-		app.Focus(gridID)
+		c.layout = layout{}
 	}
 	if now != c.shown {
 		c.landing.Reset()
@@ -100,16 +97,16 @@ func (c *View) row(i int64) kit.Row {
 	event := c.rows.Row(i)
 	if event == nil {
 		if err := c.rows.Failure(i); err != nil {
-			return kit.Row{Class: "waiting damaged", Cells: []kit.Cell{{Text: err.Error()}}}
+			return kit.Row{Class: "waiting damaged", Cells: []kit.Cell{{Text: format.Sentence(err)}}}
 		}
 		return kit.Row{}
 	}
-	if c.layout.widen(event) || event.Unnamed && !c.App.Unnamed {
-		c.App.Unnamed = c.App.Unnamed || event.Unnamed
+	if event.Unnamed && !c.App.Unnamed {
+		c.App.Unnamed = true
 		c.App.Redraw()
 	}
 	return kit.Row{
-		Cells: cells(c.App, event),
+		Cells: c.layout.cells(c.App, event),
 		Class: rowClass(event, c.rows.Row(i-1), c.App.Filter != ""),
 		Menu:  func() []state.Action { return actions(c.App, event) },
 	}

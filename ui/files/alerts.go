@@ -25,6 +25,9 @@ func (c *Alerts) notices() (notices []kit.Notice) {
 	switch {
 	case status.Cancelled:
 		text := "Reading was cancelled. Everything shown covers only the first " + format.Plural(status.Events, "event") + "."
+		if status.Events == 0 {
+			text = "Reading was cancelled."
+		}
 		notices = append(notices, kit.Notice{Tone: kit.Warn, Text: text, Action: "Read again", Do: app.Reopen})
 	case status.Error != "" && (retry != "" || len(rejected) == 0):
 		notices = append(notices, kit.Notice{Tone: kit.Bad, Text: status.Error, Action: retry, Do: app.Reopen})

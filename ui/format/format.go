@@ -119,6 +119,15 @@ func Zone(t time.Time) string {
 	return "UTC"
 }
 
+// Sentence writes an error as a sentence. A first word that may be a name stays as it is.
+func Sentence(err error) string {
+	text := err.Error()
+	if word, _, _ := strings.Cut(text, " "); word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	return strings.TrimSuffix(text, ".") + "."
+}
+
 // Line fits log text on one line of at most limit characters. It says how much
 // it left out, and shows characters that would hide or reorder text.
 func Line(text string, limit int) string {

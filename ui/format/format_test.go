@@ -1,6 +1,7 @@
 package format
 
 import (
+	"errors"
 	"math"
 	"testing"
 	"time"
@@ -32,6 +33,8 @@ func TestFormats(t *testing.T) {
 		{Time(moment.Add(250 * time.Millisecond).UTC()), "2024-03-31 01:00:00.250000"},
 		{Zone(moment.UTC()), "UTC"},
 		{Zone(moment.In(time.FixedZone("", -12600))), "UTC-03:30"},
+		{Sentence(errors.New("no such event")), "No such event."},
+		{Sentence(errors.New("binlog.000001: it is cut")), "binlog.000001: it is cut."},
 		{Line("a\r\nb\x00\u202ec", 10), "a␍↵b␀⇄c"},
 		{Line("日本語です", 2), "日本… +3 characters"},
 	} {

@@ -11,7 +11,6 @@ import js "github.com/vugu/vugu/js"
 import "log"
 
 import "cmp"
-
 import "binlens/ui/format"
 
 func (c *Await) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
@@ -41,7 +40,7 @@ func (c *Await) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgin.BuildEnv.WireComponent(vgcomp)
 				}
 				vgin.BuildEnv.UseComponent(vgcompKey, vgcomp)	// ensure we can use this in the cache next time around
-				vgcomp.Text = c.For.Err.Error()
+				vgcomp.Text = format.Sentence(c.For.Err)
 				vgcomp.Tone = "bad"
 				vgout.Components = append(vgout.Components, vgcomp)
 				vgn = &vugu.VGNode{Component: vgcomp}
@@ -533,7 +532,7 @@ func (c *Line) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgparent.AppendChild(vgn)
 					vgn.SetInnerHTML(cell.Text)
 				}
-				if cell.Do != nil {
+				if cell.Do != nil && cell.Text != "" {
 					vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "link"}}}
 					vgparent.AppendChild(vgn)
 					vgn.AddAttrInterface("tabindex", c.tabIndex())

@@ -23,6 +23,7 @@ type Grid struct {
 	Choose func(i int64)
 
 	view    viewport
+	width   float64
 	rows    []Row
 	current int64 // one more than the current row, so that zero is none
 	pending bool  // Choose is still owed for the current row
@@ -33,6 +34,9 @@ type Grid struct {
 
 // Current returns the current row, or -1.
 func (c *Grid) Current() int64 { return c.current - 1 }
+
+// Width returns the pixels that the columns have, or 0 before the first render.
+func (c *Grid) Width() float64 { return c.width }
 
 // Jump makes a row current and scrolls to it, without calling Choose.
 // Row -1 leaves none current.
@@ -103,6 +107,10 @@ func (c *Grid) open() {
 
 // measure keeps the viewport and the scrollbar in step with each other.
 func (c *Grid) measure(element js.Value) {
+	if width := element.Get("clientWidth").Float(); width != c.width {
+		c.width = width
+		c.App.Redraw()
+	}
 	if height := max(element.Get("clientHeight").Float()-headHeight, 0); height != c.view.height {
 		showed := c.view.shows(c.Current())
 		c.view.height, c.moved = height, true

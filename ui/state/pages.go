@@ -1,6 +1,7 @@
 package state
 
 import (
+	"slices"
 	"strconv"
 
 	"binlens/core/model"
@@ -17,18 +18,23 @@ type Pages[T any] struct {
 	Growing bool  // a search is still adding rows
 	Progress
 
-	state *State
-	path  string
-	head  Query[model.Page[T]] // no rows, only the total
-	pages map[int64]*Query[model.Page[T]]
+	state  *State
+	path   string
+	list   string // the path without zone and mask
+	logSet int64
+	head   Query[model.Page[T]] // no rows, only the total
+	pages  map[int64]*Query[model.Page[T]]
 }
 
 // Get states which list to hold; call it on every build, from Compute.
 func (p *Pages[T]) Get(s *State, route string, params ...string) {
-	if path := s.Path(route, params...); path != p.path {
-		p.state, p.path, p.pages = s, path, map[int64]*Query[model.Page[T]]{}
+	// Switching the zone or the mask keeps the length, and so the user's place.
+	list := s.Path(route, slices.Concat(params, []string{"mask", "", "zone", ""})...)
+	if list != p.list || s.LogSet() != p.logSet {
+		p.list, p.logSet, p.pages, p.Total = list, s.LogSet(), map[int64]*Query[model.Page[T]]{}, 0
 		p.head.Reset()
 	}
+	p.state, p.path = s, s.Path(route, params...)
 	for number, page := range p.pages {
 		if _, shown := s.active[page]; !shown {
 			delete(p.pages, number)
@@ -39,8 +45,9 @@ func (p *Pages[T]) Get(s *State, route string, params ...string) {
 	}
 	p.head.Live = true
 	p.head.Ask(s, p.request(0, 0))
-	p.Total, p.Growing, p.Progress = p.head.Value.Total, p.head.Value.Growing, p.head.Progress
-	if !p.Loaded && p.Err == nil {
+	if p.Progress = p.head.Progress; p.Loaded || p.Err != nil {
+		p.Total, p.Growing = p.head.Value.Total, p.head.Value.Growing
+	} else if p.Total == 0 {
 		p.page(0) // saves the first rows a round trip
 	}
 }

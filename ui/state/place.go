@@ -39,6 +39,7 @@ type Place struct {
 // numbers, since a filter or a subject may quote a log.
 type history struct {
 	places  []Place
+	first   int // the browser's number for places[0]
 	current int
 	left    map[View]Place // where each view was left
 }
@@ -53,7 +54,7 @@ func (s *State) Go(place Place) {
 	h.current++
 	h.places = append(h.places[:h.current], place)
 	s.Place = place
-	s.window.PushHistory(h.current)
+	s.window.PushHistory(h.first + h.current)
 }
 
 // Show opens a view on a subject, which may be empty.
@@ -135,8 +136,9 @@ func (s *State) Step(step int) {
 // Revisit returns to the place that the browser's history has moved to.
 func (s *State) Revisit(entry int) {
 	h := &s.history
-	if !s.CanStep(entry - h.current) {
-		return // from before a reload, or from other logs
+	if entry -= h.first; !s.CanStep(entry - h.current) { // from before a reload, or from other logs
+		s.window.ReplaceHistory(h.first + h.current)
+		return
 	}
 	h.places[h.current] = s.Place
 	h.current, s.Place = entry, h.places[entry]
@@ -146,8 +148,7 @@ func (s *State) Revisit(entry int) {
 // startOver forgets every place, whose events and subjects belong to other logs.
 func (s *State) startOver(view View, filter string) {
 	s.Place = Place{View: view, Filter: filter, Selected: model.NoEvent}
-	if s.history.current > 0 {
-		s.window.MoveHistory(-s.history.current)
-	}
-	s.history = history{places: []Place{s.Place}, left: map[View]Place{}}
+	first := s.history.first + len(s.history.places)
+	s.history = history{places: []Place{s.Place}, first: first, left: map[View]Place{}}
+	s.window.ReplaceHistory(first)
 }

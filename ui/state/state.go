@@ -19,6 +19,8 @@ import (
 type Window interface {
 	// PushHistory adds an entry that holds only its own number.
 	PushHistory(entry int)
+	// ReplaceHistory renumbers the current entry.
+	ReplaceHistory(entry int)
 	// MoveHistory goes back or forward; the browser answers with State.Revisit.
 	MoveHistory(steps int)
 	// OffsetAt returns the local zone's seconds east of UTC at a moment.
@@ -68,7 +70,6 @@ func New(host bridge.Host, window Window) *State {
 		active: map[request]bool{},
 	}
 	s.startOver(EventsView, "")
-	window.PushHistory(0)
 	host.OnFiles(s.receiveFiles)
 	host.OnEngine(s.engineChanged)
 	return s

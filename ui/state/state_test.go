@@ -21,7 +21,7 @@ type page struct {
 	state   *State
 	calls   chan *call
 	updates chan func()
-	entries []int
+	entry   int
 }
 
 type call struct {
@@ -34,8 +34,9 @@ func (p *page) OnFiles(func([]bridge.File, error)) {}
 func (p *page) OnEngine(func(bridge.EngineEvent))  {}
 func (p *page) SetState(bridge.State)              {}
 func (p *page) Update(change func())               { p.updates <- change }
-func (p *page) PushHistory(entry int)              { p.entries = append(p.entries, entry) }
-func (p *page) MoveHistory(steps int)              { p.state.Revisit(p.state.history.current + steps) }
+func (p *page) PushHistory(entry int)              { p.entry = entry }
+func (p *page) ReplaceHistory(entry int)           { p.entry = entry }
+func (p *page) MoveHistory(steps int)              { p.entry += steps; p.state.Revisit(p.entry) }
 
 func (p *page) Call(ctx context.Context, req bridge.Request) ([]byte, error) {
 	c := &call{ctx, req.Path, make(chan []byte)}
@@ -55,7 +56,9 @@ func withPage(t *testing.T, test func(*page, *State)) {
 		p.state = New(p, p)
 		p.state.setStatus(status(1, "log"))
 		test(p, p.state)
-		p.render(func() {})
+		for range 2 { // cancels what is left
+			p.render(func() {})
+		}
 	})
 }
 
@@ -154,6 +157,10 @@ func TestPagesHoldOnlyTheRowsNearTheScreen(t *testing.T) {
 				t.Fatalf("row %d of %d: got %v with %d pages held", step[1], step[0], got, len(pages.pages))
 			}
 		}
+		s.Masked = true
+		if p.render(func() { pages.Get(s, "/list") }); pages.Total != 1e9 || pages.Row(3) != nil {
+			t.Errorf("masking must drop the rows but keep the length, and so the place: %d rows", pages.Total)
+		}
 	})
 }
 
@@ -174,7 +181,7 @@ func numbers(t *testing.T, path string, total int) []byte {
 }
 
 func TestBackAndForward(t *testing.T) {
-	withPage(t, func(p *page, s *State) {
+	withPage(t, func(_ *page, s *State) {
 		s.Select(9)
 		s.SetFilter("op:insert OR op:delete")
 		s.Narrow("table:a.b")

@@ -11,14 +11,11 @@ import (
 // Window is the browser's window, as a state.Window.
 type Window struct{}
 
-// PushHistory adds an entry that holds only its own number. Entry 0 is the page itself.
-func (Window) PushHistory(entry int) {
-	method := "pushState"
-	if entry == 0 {
-		method = "replaceState"
-	}
-	js.Global().Get("history").Call(method, entry, "")
-}
+// PushHistory adds an entry that holds only its own number.
+func (Window) PushHistory(entry int) { js.Global().Get("history").Call("pushState", entry, "") }
+
+// ReplaceHistory renumbers the current entry.
+func (Window) ReplaceHistory(entry int) { js.Global().Get("history").Call("replaceState", entry, "") }
 
 // MoveHistory goes back or forward.
 func (Window) MoveHistory(steps int) { js.Global().Get("history").Call("go", steps) }
