@@ -33,7 +33,7 @@ func (v Value) AppendSQLMatch(dst []byte, column string, d Dialect) ([]byte, err
 func (v *Value) appendMatch(dst []byte, column string, d Dialect) ([]byte, error) {
 	equals := append(append(dst, column...), " = "...)
 	if v.State != Present {
-		return v.AppendSQL(equals, d)
+		return v.appendSQL(equals, d)
 	}
 	switch c := v.Col; c.Type {
 	case TypeVarchar, TypeChar, TypeBlob:
@@ -59,7 +59,7 @@ func (v *Value) appendMatch(dst []byte, column string, d Dialect) ([]byte, error
 	case TypeJSON, TypeTypedArray:
 		return v.appendJSONMatch(dst, column, d)
 	}
-	return v.AppendSQL(equals, d)
+	return v.appendSQL(equals, d)
 }
 
 // appendHexMatch is for types that some servers neither compare nor cast.

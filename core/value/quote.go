@@ -42,7 +42,7 @@ func appendQuoted(dst, text []byte) (out, rest []byte) {
 		if len(text) == 0 || text[0] != '\'' {
 			return append(dst, '\''), text
 		}
-		dst, text = append(dst, "''"...), text[1:]
+		dst, text = append(dst, '\'', '\''), text[1:]
 	}
 }
 

@@ -50,7 +50,9 @@ func (v Value) NeedsLaxMode() bool {
 // AppendSQL appends a literal or expression that stores exactly this value in its
 // column, in a session set up by SessionSQL. It is one line of valid UTF-8 with
 // no backslash. On error dst is returned as it was.
-func (v Value) AppendSQL(dst []byte, d Dialect) ([]byte, error) {
+func (v Value) AppendSQL(dst []byte, d Dialect) ([]byte, error) { return v.appendSQL(dst, d) }
+
+func (v *Value) appendSQL(dst []byte, d Dialect) ([]byte, error) {
 	switch v.State {
 	case Null:
 		return append(dst, "NULL"...), nil
@@ -82,18 +84,23 @@ func (v Value) AppendSQL(dst []byte, d Dialect) ([]byte, error) {
 	case TypeJSON, TypeTypedArray:
 		return v.appendJSONSQL(dst, d)
 	case TypeDecimal, TypeYear:
-		return v.appendExactText(dst, "")
+		return v.appendExactText(dst, len(dst))
 	}
-	return v.appendExactText(dst, "'")
+	out, err := v.appendExactText(append(dst, '\''), len(dst))
+	if err == nil {
+		out = append(out, '\'')
+	}
+	return out, err
 }
 
-// appendExactText is for types whose text needs no escaping.
-func (v *Value) appendExactText(dst []byte, quote string) ([]byte, error) {
-	out, reading := v.AppendText(append(dst, quote...))
+// appendExactText is for types whose text needs no escaping. On error it keeps
+// that many bytes of dst.
+func (v *Value) appendExactText(dst []byte, keep int) ([]byte, error) {
+	dst, reading := v.appendText(dst)
 	if reading != Exact {
-		return dst, ErrUndecodable
+		return dst[:keep], ErrUndecodable
 	}
-	return append(out, quote...), nil
+	return dst, nil
 }
 
 // appendStringSQL writes text where the server is sure to convert it back to the

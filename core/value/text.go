@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"binlens/core/decimal"
+	"binlens/core/digits"
 	"binlens/core/value/floats"
 	"binlens/core/value/jsonb"
 )
@@ -43,7 +44,9 @@ func (r Reading) String() string { return readingNotes[r] }
 // AppendText appends the value as the mysql client shows it with time_zone
 // '+00:00', always in valid UTF-8. Bytes are 0x and upper-case hex, a BIT is a
 // number, and a FLOAT has as many digits as tell it from its neighbours.
-func (v Value) AppendText(dst []byte) ([]byte, Reading) {
+func (v Value) AppendText(dst []byte) ([]byte, Reading) { return v.appendText(dst) }
+
+func (v *Value) appendText(dst []byte) ([]byte, Reading) {
 	if v.State != Present {
 		return v.appendAbsent(dst)
 	}
@@ -74,7 +77,7 @@ func (v Value) AppendText(dst []byte) ([]byte, Reading) {
 			return doc.AppendText(dst, c.jsonStyle()), Exact
 		}
 	default:
-		if t, valid := v.Time(); valid {
+		if t, valid := v.time(); valid {
 			return t.Append(dst), Exact
 		}
 	}
@@ -102,14 +105,14 @@ func (v *Value) appendAbsent(dst []byte) ([]byte, Reading) {
 }
 
 func (v *Value) appendInteger(dst []byte) ([]byte, Reading) {
-	signed, unsigned := v.Integers()
-	switch {
-	case signed >= 0 || v.Col.Sign == Unsigned:
-		return strconv.AppendUint(dst, unsigned, 10), Exact
-	case v.Col.Sign == Signed:
-		return strconv.AppendInt(dst, signed, 10), Exact
+	signed, unsigned := integers(v.Raw)
+	if signed >= 0 || v.Col.Sign == Unsigned {
+		return digits.Append(dst, unsigned), Exact
 	}
-	return strconv.AppendInt(dst, signed, 10), AmbiguousSign
+	if dst = digits.Append(append(dst, '-'), uint64(-signed)); v.Col.Sign == Signed {
+		return dst, Exact
+	}
+	return dst, AmbiguousSign
 }
 
 func (v *Value) appendString(dst []byte) ([]byte, Reading) {
@@ -118,6 +121,10 @@ func (v *Value) appendString(dst []byte) ([]byte, Reading) {
 		return v.appendAddress(dst)
 	case c.IsBinary():
 		return v.appendHex(dst), Exact
+	case c.Charset.IsUTF8():
+		if utf8.Valid(v.Raw) {
+			return append(dst, v.Raw...), Exact
+		}
 	case c.Charset != nil:
 		if out, ok := c.Charset.AppendUTF8(dst, v.Raw); ok {
 			return out, Exact
@@ -216,12 +223,12 @@ func (v *Value) appendHex(dst []byte) []byte {
 
 // appendHexDigits appends b, and then that many zero bytes, in upper-case hex.
 func appendHexDigits(dst, b []byte, zeros int) []byte {
-	const digits = "0123456789ABCDEF"
+	const letters = "0123456789ABCDEF"
 	start := len(dst)
 	dst = slices.Grow(dst, 2*(len(b)+zeros))[:start+2*len(b)]
 	out := dst[start:]
 	for i, c := range b {
-		out[2*i], out[2*i+1] = digits[c>>4], digits[c&15]
+		out[2*i], out[2*i+1] = letters[c>>4], letters[c&15]
 	}
 	for range zeros {
 		dst = append(dst, "00"...)

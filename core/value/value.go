@@ -59,9 +59,15 @@ func (v Value) Equal(o Value) bool {
 
 // Integers returns both readings of an integer. They differ when the top bit is
 // set; the column's Sign says which is meant.
-func (v Value) Integers() (signed int64, unsigned uint64) {
-	unsigned = wire.Uint(v.Raw)
-	unused := uint(64 - 8*min(len(v.Raw), 8))
+func (v Value) Integers() (signed int64, unsigned uint64) { return integers(v.Raw) }
+
+func integers(raw []byte) (signed int64, unsigned uint64) {
+	if len(raw) == 4 {
+		unsigned = uint64(binary.LittleEndian.Uint32(raw))
+	} else {
+		unsigned = wire.Uint(raw)
+	}
+	unused := uint(64-8*len(raw)) & 63
 	return int64(unsigned<<unused) >> unused, unsigned
 }
 
@@ -107,7 +113,7 @@ func (v Value) Float() (float64, bool) {
 }
 
 // float reads a FLOAT or DOUBLE, and says how many bits it had.
-func (v Value) float() (f float64, bits int) {
+func (v *Value) float() (f float64, bits int) {
 	if v.Col.Type == TypeFloat {
 		return float64(math.Float32frombits(uint32(wire.Uint(v.Raw)))), 32
 	}
@@ -120,6 +126,10 @@ func (v Value) Time() (temporal.Time, bool) {
 	if v.State != Present {
 		return temporal.Time{}, false
 	}
+	return v.time()
+}
+
+func (v *Value) time() (temporal.Time, bool) {
 	switch digits := v.Col.Scale; v.Col.Type {
 	case TypeDatetime2:
 		return temporal.ReadDatetime(v.Raw, digits)
@@ -145,7 +155,7 @@ func (v Value) AppendBytes(dst []byte) []byte {
 	return append(append(dst, v.Raw...), make([]byte, v.droppedZeros())...)
 }
 
-func (v Value) droppedZeros() int {
+func (v *Value) droppedZeros() int {
 	c := v.Col
 	if v.State == Present && c.Type == TypeChar && (c.IsBinary() || c.Logical != NoLogical) {
 		return max(c.Length-len(v.Raw), 0)
