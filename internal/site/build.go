@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"binlens/internal/reloop"
 )
 
 // Programs names the two main packages that make a site.
@@ -74,7 +76,12 @@ func compileWasm(root, pkg string) ([]byte, error) {
 	if _, err := goOutput(root, env, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "./"+pkg); err != nil {
 		return nil, err
 	}
-	return os.ReadFile(program)
+	linked, err := os.ReadFile(program)
+	if err != nil {
+		return nil, err
+	}
+	faster, _, err := reloop.Module(linked)
+	return faster, err
 }
 
 func wasmEnv() []string { return []string{"GOOS=js", "GOARCH=wasm"} }

@@ -1,0 +1,60 @@
+// Package reloop speeds up the WebAssembly that Go's linker writes.
+//
+// So that a goroutine can resume in the middle of a function, Go wraps each
+// function in one loop around one branch table, and sends every jump through
+// that table. Browsers can then neither keep values in registers nor predict
+// the branches. Module rewrites the jumps as direct branches and real loops,
+// and leaves the table only for resuming. No other instruction is changed, and
+// a function of any other shape is copied as it is.
+package reloop
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+const (
+	preambleSize = 8
+	codeSection  = 10
+)
+
+var errMalformed = errors.New("the WebAssembly module is malformed")
+
+// Module returns the rewritten module, and how many functions were rewritten.
+func Module(wasm []byte) (out []byte, rewritten int, err error) {
+	in := reader{code: wasm}
+	out = append(out, in.take(preambleSize)...)
+	for in.more() {
+		id := in.byte()
+		section := in.take(in.number())
+		if id == codeSection {
+			if section, rewritten, err = functions(section); err != nil {
+				return nil, 0, err
+			}
+		}
+		out = appendSized(append(out, id), section)
+	}
+	return out, rewritten, in.err
+}
+
+func functions(section []byte) (out []byte, rewritten int, err error) {
+	in := reader{code: section}
+	out = appendNumber(out, in.number())
+	for in.more() {
+		body := in.take(in.number())
+		if f, ok := parse(body); ok {
+			if root, ok := structure(f.segments); ok {
+				body = emit(f, root)
+				rewritten++
+			}
+		}
+		out = appendSized(out, body)
+	}
+	return out, rewritten, in.err
+}
+
+func appendNumber(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
+
+func appendSized(dst, content []byte) []byte {
+	return append(appendNumber(dst, len(content)), content...)
+}
