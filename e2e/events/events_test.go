@@ -80,6 +80,12 @@ func TestMovingThroughTheTable(t *testing.T) {
 		}
 	}
 
+	clipped := browser.Eval[[]string](p, `[...document.querySelectorAll(".grid .num, .grid .when")]
+		.filter(cell => cell.scrollWidth > cell.clientWidth).map(cell => cell.textContent)`)
+	if len(clipped) > 0 {
+		t.Errorf("numbers are clipped: %q", clipped)
+	}
+
 	goTo(p, "binlog.000001:1300")
 	waitSelected(9)
 	p.WaitText(".toast", "inside this event, which starts at 1282")

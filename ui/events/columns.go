@@ -28,9 +28,9 @@ const (
 	columnCount
 )
 
-// Pixels: a character of the 12px monospace font, and twice --pad in the style sheet.
+// Pixels: a character of the widest 12px font in --mono, and twice --pad in the style sheet.
 const (
-	charWidth   = 7.3
+	charWidth   = 7.45
 	cellPadding = 14
 )
 
@@ -57,6 +57,9 @@ func allColumns(app *state.State) [columnCount]column {
 		rowsColumn:           {kit.Column{Title: "Rows", Class: "num"}, 5, 14, 0},
 		summaryColumn:        {kit.Column{Title: "Summary"}, 24, 24, 0},
 	}
+	for _, log := range app.Inputs(model.InputLog) {
+		columns[positionColumn].least = max(columns[positionColumn].least, len(format.ID(log.Size)))
+	}
 	if app.Status.Relay {
 		columns[fileColumn].Title = "Relay file"
 		columns[positionColumn].Title, columns[positionColumn].least = "Relay position", 12
@@ -74,7 +77,7 @@ type layout struct {
 
 func (l *layout) pixels(id columnID) int {
 	c := &l.all[id]
-	return int(float64(min(max(l.widest[id], c.least), c.most)+c.indent)*charWidth) + cellPadding
+	return int(float64(min(max(l.widest[id], c.least), c.most)+c.indent)*charWidth) + 1 + cellPadding
 }
 
 // arrange returns the columns for a table of some width. Where the summary

@@ -37,6 +37,9 @@ func (c *View) Init() {
 // Compute is called by Vugu before each build.
 func (c *View) Compute() {
 	c.rows.Get(c.App, "/events")
+	if c.App.Filter == "" { // the status is a round trip ahead, and the count must be true at "ready"
+		c.rows.Total = max(c.rows.Total, c.App.Status.Events)
+	}
 	c.follow()
 	c.grid.Count, c.grid.Columns = c.rows.Total, c.layout.arrange(c.App, c.grid.Width())
 	c.App.Bind("c", "Copy the file and position", func() {
