@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"binlens/core/charset"
 	"binlens/core/decode"
@@ -12,6 +11,7 @@ import (
 	"binlens/core/gtid"
 	"binlens/core/model"
 	"binlens/core/rows"
+	"binlens/core/show"
 	"binlens/core/sqltext"
 )
 
@@ -135,7 +135,7 @@ func (l Listing) summary(e *decode.Event) (text string, isSQL bool) {
 	if incident := new(event.IncidentEvent); e.Kind == event.Incident && incident.Parse(e.Format, e.Data, nil) == nil {
 		info = charset.UTF8MB4.AppendDisplay(append(info, ": "...), incident.Message)
 	}
-	return clip(info, len(info)), false
+	return show.StatementLine(show.Options{Limit: summaryBytes}.Statement(info, len(info), nil)), false
 }
 
 func fragment(e *decode.Event) string {
@@ -147,34 +147,10 @@ func (l Listing) rowsSummary(e *decode.Event) (text string, isSQL bool) {
 	if behind := e.Statement(); behind.Size > 0 {
 		return l.statement(behind.Text, behind.Size, e.ClientCharset()), true
 	}
-	// The server's own tables hold password hashes.
-	return preview(e, l.Masked || e.Table.DB == "mysql"), true
+	return preview(e, l.Masked), true
 }
 
 // statement returns the start of a statement of size bytes, of which sql may be only part.
 func (l Listing) statement(sql []byte, size int, client *charset.Charset) string {
-	// More than will be shown, so that a character cut in two is dropped later.
-	sql = sql[:min(len(sql), decode.StatementBytes)]
-	text := client.AppendDisplay(nil, sql)
-	if l.Masked {
-		text = sqltext.AppendShape(nil, text)
-	}
-	if len(sql) < size && len(text) <= summaryBytes {
-		return string(text) + omission(size)
-	}
-	return clip(text, size)
+	return show.StatementLine(show.Options{Masked: l.Masked, Limit: summaryBytes}.Statement(sql, size, client))
 }
-
-// clip shortens UTF-8 text, and then says how many bytes the original has.
-func clip(text []byte, size int) string {
-	if len(text) <= summaryBytes {
-		return string(text)
-	}
-	end := summaryBytes
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return string(text[:end]) + omission(size)
-}
-
-func omission(size int) string { return fmt.Sprintf("… (%d bytes in all)", size) }

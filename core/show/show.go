@@ -1,0 +1,56 @@
+// Package show turns values, rows and statements into what a person sees: text
+// of a bounded length, with its state and doubts. It is the one place that
+// decides what is hidden, so nothing may reach the page around it.
+package show
+
+import (
+	"fmt"
+
+	"binlens/core/charset"
+	"binlens/core/model"
+	"binlens/core/rows"
+	"binlens/core/sqltext"
+	"binlens/core/wire"
+)
+
+// DefaultLimit is the most bytes of text for a value or statement, unless Options say otherwise.
+const DefaultLimit = 256
+
+// Options say how much is shown.
+type Options struct {
+	Masked bool // leave out values and literals
+	Limit  int  // the most bytes of text for each value or statement; 0 for DefaultLimit
+}
+
+func (o Options) limit() int {
+	if o.Limit == 0 {
+		return DefaultLimit
+	}
+	return o.Limit
+}
+
+// Hides reports whether the values of a column must not be shown.
+func (o Options) Hides(t *rows.Table, column int) bool {
+	// The server's own tables hold password hashes.
+	return o.Masked || t.DB == "mysql" && t.Columns[column].Type.IsString()
+}
+
+// Statement shows a statement of size bytes, of which sql may be only the start.
+func (o Options) Statement(sql []byte, size int, client *charset.Charset) model.Statement {
+	// More than will be shown, so that a character cut in two is dropped later.
+	sql = sql[:min(len(sql), 2*o.limit())]
+	text := client.AppendDisplay(nil, sql)
+	if o.Masked {
+		text = sqltext.AppendShape(nil, text)
+	}
+	shown := wire.CutText(text, o.limit())
+	return model.Statement{Text: string(shown), Size: size, Clipped: len(sql) < size || len(shown) < len(text)}
+}
+
+// StatementLine is the text of a statement, followed by its size if it was clipped.
+func StatementLine(s model.Statement) string {
+	if s.Clipped {
+		return fmt.Sprintf("%s… (%d bytes in all)", s.Text, s.Size)
+	}
+	return s.Text
+}
