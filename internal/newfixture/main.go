@@ -20,7 +20,7 @@ import (
 	"binlens/internal/workload"
 )
 
-const tables = 5
+const tables = 6
 
 func main() {
 	log.SetFlags(0)

@@ -13,25 +13,22 @@ const fewestColumns, mostColumns = 4, 14 // that statements write, in one table
 // Alter returns DDL that changes one table's definition or name and keeps its rows.
 func (g *Generator) Alter() string {
 	t := pick(g, g.tables...)
-	switch g.IntN(12) {
-	case 0:
-		old := t.quoted()
+	name, spare := t.quoted(), dbtest.Quote(g.name("t"))
+	switch other := pick(g, g.tables...); {
+	case g.oneIn(12):
 		t.name = g.name("t")
-		return fmt.Sprintf(pick(g, "RENAME TABLE %s TO %s", "ALTER TABLE %s RENAME TO %s"), old, t.quoted())
-	case 1:
-		other, spare := pick(g, g.tables...), dbtest.Quote(g.name("t"))
-		if other != t {
-			t.name, other.name = other.name, t.name
-			return fmt.Sprintf("RENAME TABLE %[1]s TO %[3]s, %[2]s TO %[1]s, %[3]s TO %[2]s", t.quoted(), other.quoted(), spare)
-		}
-	case 2:
-		return "ALTER TABLE " + t.quoted() + pick(g, " DEFAULT CHARSET=latin2", " ENGINE=InnoDB", " ADD INDEX (id)")
-	case 3:
-		if !slices.ContainsFunc(t.columns, hasLatin1Labels) {
-			return "ALTER TABLE " + t.quoted() + " CONVERT TO CHARACTER SET utf8mb4"
-		}
+		return fmt.Sprintf(pick(g, "RENAME TABLE %s TO %s", "ALTER TABLE %s RENAME TO %s"), name, t.quoted())
+	case g.oneIn(12) && other != t:
+		t.name, other.name = other.name, t.name
+		return fmt.Sprintf("RENAME TABLE %[1]s TO %[3]s, %[2]s TO %[1]s, %[3]s TO %[2]s", name, t.quoted(), spare)
+	case g.oneIn(12) && !slices.ContainsFunc(t.columns, hasLatin1Labels):
+		return "ALTER TABLE " + name + " CONVERT TO CHARACTER SET utf8mb4"
+	case g.oneIn(8):
+		return "ALTER TABLE " + name + pick(g, " DEFAULT CHARSET=latin2", " CHARACTER SET utf8mb4", " ENGINE=InnoDB", " ADD INDEX (id)")
+	case g.oneIn(12) && !g.server.MariaDB && g.server.Version >= 80013 && t.key != autoIncrementKey:
+		return "ALTER TABLE " + name + " ADD INDEX ((id + 1))" // on a hidden column
 	}
-	return "ALTER TABLE " + t.quoted() + " " + strings.Join(g.clauses(t), ", ")
+	return "ALTER TABLE " + name + " " + strings.Join(g.clauses(t), ", ")
 }
 
 // clauses changes a different column in each clause, and places columns only

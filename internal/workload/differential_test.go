@@ -64,7 +64,7 @@ func TestDifferential(t *testing.T) {
 
 // record returns what SELECT saw, and the arguments that open the logs.
 func record(t *testing.T, db *dbtest.DB, way logging, seed uint64) (Recording, []string) {
-	const tables, changes = 5, 120
+	const tables, changes = 6, 120
 	for name, value := range way.settings {
 		db.Exec("SET GLOBAL " + name + " = " + value)
 		defer db.Exec("SET GLOBAL " + name + " = DEFAULT")

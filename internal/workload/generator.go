@@ -41,7 +41,7 @@ func New(server dbtest.Install, seed uint64) *Generator {
 }
 
 // Create sets up the session, and makes Database anew with that many empty
-// tables. Five tables cover every column type and every kind of key.
+// tables. Six tables cover every column type and every kind of key.
 func (g *Generator) Create(tables int) []string {
 	sql := []string{
 		Session, g.tick(), "DROP DATABASE IF EXISTS " + Database,
@@ -105,4 +105,11 @@ func list(n int, item func(i int) string) string {
 		items[i] = item(i)
 	}
 	return strings.Join(items, ", ")
+}
+
+func (g *Generator) byVendor(mariaDB, mysql string) string {
+	if g.server.MariaDB {
+		return mariaDB
+	}
+	return mysql
 }

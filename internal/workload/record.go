@@ -75,7 +75,7 @@ func (r *recorder) read(t *table, id int) snapshot {
 	floats := t.columnsWhere(func(c *column) bool { return c.reading == asFloat })
 	return snapshot{
 		text:   r.selectRow(t, id, t.columns, func(c *column) string { return c.reading.format() }),
-		floats: r.selectRow(t, id, floats, func(*column) string { return "CONCAT(%s + 0e0)" }),
+		floats: r.selectRow(t, id, floats, func(*column) string { return asDouble.format() }),
 	}
 }
 
@@ -101,6 +101,8 @@ func (r reading) format() string {
 	switch r {
 	case asHex:
 		return "CONCAT('0x', HEX(%s))"
+	case asDouble:
+		return "CONCAT(%s + 0e0)"
 	case asUnsigned:
 		return "CONCAT(CAST(%s AS UNSIGNED))"
 	}

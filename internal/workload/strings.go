@@ -26,6 +26,7 @@ func (g *Generator) script() script {
 		script{0xE01, 0xE3A, "tis620"},
 		script{0x3041, 0x30F6, "sjis cp932 ujis eucjpms"},
 		script{0x4E00, 0x9FA5, "gbk gb2312 big5 utf8 ucs2"},
+		script{0x80, 0xD7FF, g.byVendor("utf16", "gb18030")},
 		script{0xAC00, 0xD7A3, "euckr"},
 		script{0x1F600, 0x1F64F, "utf8mb4 utf16 utf16le utf32"},
 		script{0x1F600, 0x1F64F, "utf8mb4"},

@@ -24,6 +24,7 @@ const (
 	asHex
 	asUnsigned
 	asFloat
+	asDouble
 )
 
 func (g *Generator) allKinds() []kind {
@@ -32,6 +33,7 @@ func (g *Generator) allKinds() []kind {
 		g.decimal, g.decimal, g.float, g.double, g.bit,
 		g.date, g.time, g.time, g.datetime, g.timestamp, g.year,
 		g.char, g.varchar, g.varchar, g.text, g.binary, g.varbinary, g.blob, g.enum, g.set, g.json, g.json, g.geometry,
+		g.alias, g.alias, g.alias, g.padded,
 	}
 	switch version := g.server.Version; {
 	case g.server.MariaDB && version >= 101000:
