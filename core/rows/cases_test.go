@@ -139,10 +139,11 @@ func jsonCase(in dbtest.Install) columnCase {
 		`JSON_ARRAY(70000, REPEAT('x', 70000), JSON_ARRAY(70000)) | `+
 		`'`+strings.Repeat("[", 99)+strings.Repeat("]", 99)+`'`)
 	c.values = append(c.values, "JSON_ARRAY("+strings.Join(randomFloats(64), ", ")+")")
+	scalars := []string{"bits", "wide_bits", "stamp", "tiny", "plain", "medium", "large"}
 	if in.Version < 80000 {
-		return c
+		scalars = scalars[:2]
 	}
-	for _, name := range []string{"stamp", "bits", "wide_bits", "tiny", "plain", "medium", "large"} {
+	for _, name := range scalars {
 		c.values = append(c.values, "(SELECT JSON_OBJECT('k', "+name+") FROM scalars)", "(SELECT CAST("+name+" AS JSON) FROM scalars)")
 	}
 	return c

@@ -116,6 +116,15 @@ func TestImageKinds(t *testing.T) {
 	}
 }
 
+func TestFullNoDup(t *testing.T) {
+	table, err := parse(110400, "\x02\x03\x03\x00\x00")
+	must(t, err)
+	table.MariaDB = true
+	if kind := table.ImageKind(&event.RowsEvent{Op: event.Update, Before: []byte{0b11}, After: []byte{0b10}}); kind != rows.FullNoDup {
+		t.Errorf("a whole before image and a changed column are %s", kind)
+	}
+}
+
 func TestLogsOfOtherServers(t *testing.T) {
 	dir := filepath.Join(fixture.Corpus(t), "public")
 	for _, file := range fixture.ParseTSV(t, fixture.Read(t, filepath.Join(dir, "rows.tsv"))) {

@@ -56,9 +56,12 @@ func (m *image) reset(t *Table, present []byte) []value.Value {
 	m.values = slices.Grow(m.values[:0], len(t.Columns))[:len(t.Columns)]
 	m.present = m.present[:0]
 	for i := range m.values {
-		m.values[i] = value.Value{Col: &t.Columns[i]}
+		v := &m.values[i] // field by field: copying a struct is slow in WebAssembly
+		v.Col, v.Patched = &t.Columns[i], false
 		if hasBit(present, i) {
 			m.present = append(m.present, i)
+		} else {
+			v.State, v.Raw, v.Start, v.End = value.NotLogged, nil, 0, 0
 		}
 	}
 	return m.values

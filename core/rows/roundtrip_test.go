@@ -58,40 +58,40 @@ func (s server) oldFormatsRoundTrip() {
 }
 
 // roundTrip has the server store each value, reads it from the log, and has the
-// server's client store it again in a copy of the table.
+// server's client store it again.
 func (s server) roundTrip(cases []columnCase) {
+	table := func(i int) string { return "t" + strconv.Itoa(i) }
 	for i, c := range cases {
-		table := "t" + strconv.Itoa(i)
-		s.Exec(fmt.Sprintf("CREATE TABLE %[1]s (id INT, v %[2]s%[3]s) ENGINE=MyISAM; CREATE TABLE %[1]s_copy LIKE %[1]s", table, c.declared, index(c)))
 		tuples := fmt.Sprintf("(%d, NULL)", len(c.values))
 		for id, sql := range slices.Backward(c.values) {
 			tuples = fmt.Sprintf("(%d, %s), %s", id, sql, tuples)
 		}
-		s.Exec("INSERT INTO " + table + " VALUES " + tuples)
+		s.Exec("CREATE TABLE "+table(i)+" (id INT, v "+c.declared+index(c)+")", "INSERT INTO "+table(i)+" VALUES "+tuples)
 	}
-	values := s.inserted()
+	values, contents := s.inserted(), make([][]string, len(cases))
 	script := "USE d;\n" + value.SessionSQL
 	for i, c := range cases {
-		table := "t" + strconv.Itoa(i)
-		if len(values[table]) != len(c.values)+1 {
-			s.t.Fatalf("%s: %d values in the log", c.declared, len(values[table]))
+		if len(values[table(i)]) != len(c.values)+1 {
+			s.t.Fatalf("%s: %d values in the log", c.declared, len(values[table(i)]))
 		}
-		for id, v := range values[table] {
-			s.checkText(table, id, v, c.declared)
-			s.checkMatch(table, id, v, c.declared)
-			script += s.insertSQL(table+"_copy", id, v)
+		for id, v := range values[table(i)] {
+			s.checkText(table(i), id, v, c.declared)
+			s.checkMatch(table(i), id, v, c.declared)
+			script += s.insertSQL(table(i), id, v)
 		}
+		contents[i] = s.Contents("d", table(i))
+		s.Exec("DELETE FROM " + table(i))
 	}
+	s.ResetLogs()
 	s.Apply(script)
-	copies := s.inserted()
+	again := s.inserted()
 	for i, c := range cases {
-		table := "t" + strconv.Itoa(i)
-		if !slices.Equal(s.Contents("d", table), s.Contents("d", table+"_copy")) {
-			s.t.Errorf("%.40s: the copy differs", c.declared)
+		if !slices.Equal(s.Contents("d", table(i)), contents[i]) {
+			s.t.Errorf("%.40s: the contents changed", c.declared)
 		}
-		for id, v := range values[table] {
-			if again := copies[table+"_copy"][id]; !v.Equal(again) {
-				s.t.Errorf("%.40s: %.80x was stored again as %.80x by %.200s", c.declared, v.Raw, again.Raw, s.insertSQL(table, id, v))
+		for id, v := range values[table(i)] {
+			if stored := again[table(i)][id]; !v.Equal(stored) {
+				s.t.Errorf("%.40s: %.80x became %.80x by %.200s", c.declared, v.Raw, stored.Raw, s.insertSQL(table(i), id, v))
 			}
 		}
 	}
@@ -99,7 +99,7 @@ func (s server) roundTrip(cases []columnCase) {
 
 // index makes conditions go through an index, where servers compare in other ways.
 func index(c columnCase) string {
-	for _, unfit := range []string{"blob", "text", "json", "geometry", "vector", "COMPRESSED", "(300)", "(255)"} {
+	for _, unfit := range []string{"blob", "text", "json", "geometry", "vector", "COMPRESSED"} {
 		if strings.Contains(c.declared, unfit) {
 			return ""
 		}
@@ -164,5 +164,17 @@ func (s server) doublesPrintAsInTheClient() {
 	}
 	if !slices.Equal(got, want) {
 		s.t.Errorf("got\n%v, want\n%v", got, want)
+	}
+}
+
+// jsonForOtherServers stores what MySQL 5.7 logged on every kind of server.
+func (s server) jsonForOtherServers() {
+	column := value.Column{Type: value.TypeJSON}
+	column.Prepare(50720)
+	v := value.Value{Col: &column, State: value.Present, Raw: []byte("\x0f\x10\x03\xca\xfe\x00")}
+	s.Exec("CREATE TABLE t (id INT, v JSON)", s.insertSQL("t", 0, v))
+	s.checkMatch("t", 0, v, "json")
+	if got := s.Value("SELECT v FROM t"); got != `"base64:type16:yv4A"` {
+		s.t.Errorf("the server holds %s", got)
 	}
 }

@@ -33,6 +33,7 @@ func TestOnServers(t *testing.T) {
 			{"what MariaDB does not log", in.MariaDB, server.whatMariaDBDoesNotLog},
 			{"absent is not NULL", true, server.absentIsNotNull},
 			{"partial JSON", !in.MariaDB && in.Version >= 80000, server.partialJSON},
+			{"JSON for other servers", true, server.jsonForOtherServers},
 			{"optional metadata", !in.MariaDB && in.Version >= 80023, server.optionalMetadata},
 		} {
 			if c.applies {

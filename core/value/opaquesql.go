@@ -34,10 +34,15 @@ func (c *Column) appendOpaque(dst []byte, n jsonb.Node) ([]byte, error) {
 	case typeVarString: // what this cast gives on MySQL 5.7
 		return append(appendHexLiteral(append(dst, "CAST("...), "", n.Bytes(), 0), " AS BINARY)"...), nil
 	}
-	if c.fromMySQL57 {
+	if !c.fromMySQL57 {
+		return appendFromColumn(dst, n)
+	}
+	if Type(n.FieldType()) != TypeBit {
 		return dst, ErrNoLiteral
 	}
-	return appendFromColumn(dst, n)
+	// MySQL 5.7 takes a hex literal for a BIT, and later servers do not.
+	dst, err := appendFromColumn(append(dst, "COALESCE(/*!80004 "...), n)
+	return append(appendHexLiteral(append(dst, ", */ CAST("...), "", n.Bytes(), 0), " AS JSON))"...), err
 }
 
 // appendFromColumn is for the types that only a column has, and no literal or
