@@ -66,7 +66,7 @@ func (s server) roundTrip(cases []columnCase) {
 		for id, sql := range slices.Backward(c.values) {
 			tuples = fmt.Sprintf("(%d, %s), %s", id, sql, tuples)
 		}
-		s.Exec("CREATE TABLE "+table(i)+" (id INT, v "+c.declared+index(c)+")", "INSERT INTO "+table(i)+" VALUES "+tuples)
+		s.Exec("CREATE TABLE "+table(i)+" (id INT, v "+c.declared+index(c)+") ENGINE=InnoDB", "INSERT INTO "+table(i)+" VALUES "+tuples)
 	}
 	values, contents := s.inserted(), make([][]string, len(cases))
 	script := "USE d;\n" + value.SessionSQL

@@ -48,7 +48,8 @@ func (s server) reset() server {
 		s.Exec("SET GLOBAL binlog_row_metadata = FULL")
 	}
 	if s.MariaDB {
-		s.Exec("SET GLOBAL mysql56_temporal_format = ON")
+		// After a write to InnoDB, resetting the logs waits a second for a checkpoint.
+		s.Exec("SET GLOBAL mysql56_temporal_format = ON", "SET default_storage_engine = MyISAM")
 	}
 	s.Exec("DROP DATABASE IF EXISTS d", "CREATE DATABASE d CHARACTER SET utf8mb4", "USE d",
 		"SET binlog_row_image = FULL, sql_mode = '"+value.LaxSQLMode+"'")

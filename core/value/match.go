@@ -37,9 +37,10 @@ func (v *Value) appendMatch(dst []byte, column string, d Dialect) ([]byte, error
 	}
 	switch c := v.Col; c.Type {
 	case TypeVarchar, TypeChar, TypeBlob:
-		if c.Logical == NoLogical || c.Logical == JSONText {
+		switch c.Logical {
+		case NoLogical, JSONText:
 			return v.appendStringMatch(dst, column)
-		} else if c.Logical == Vector {
+		case Vector:
 			return v.appendHexMatch(dst, column), nil
 		}
 	case TypeGeometry, TypeVector:
