@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"binlens/core/filter"
+	"binlens/core/filter/search"
 	"binlens/core/filter/syntax"
 	"binlens/core/filter/term"
 	"binlens/core/model"
@@ -64,8 +65,25 @@ func (s *selection) check() error {
 	return s.spec.Check()
 }
 
-// applyFilter sets the call's filter once the logs are open.
+// applyFilter sets the call's filter once the logs are open, and says what it cannot find or decide.
 func (c *call) applyFilter(s *selection) (err error) {
-	c.filter, err = s.spec.Bound(c.ctx, c.log, s.bounds)
+	if c.filter, err = s.spec.Bound(c.ctx, c.log, s.bounds); err != nil {
+		return err
+	}
+	m, err := c.filter.Compile()
+	if err != nil {
+		return err
+	}
+	for _, note := range m.Notes(c.log) {
+		c.complain("filter: %s", note)
+	}
+	if !m.MayBeUndecided(c.log) {
+		return nil
+	}
+	found, err := search.New(c.log, c.filter).Await(c.ctx, nil)
+	if found.Undecided > 0 {
+		c.incomplete = true
+		c.complain("filter: The log does not tell whether %d rows or events match, so they are left out. Write maybe (...) around the filter to include them.", found.Undecided)
+	}
 	return err
 }

@@ -6,14 +6,16 @@ package api
 import (
 	"net/http"
 
+	"binlens/core/filter/search"
 	"binlens/core/pool"
 	"binlens/core/session"
 )
 
 // server is the state of one engine.
 type server struct {
-	session *session.Session
-	worker  pool.Remote
+	session  *session.Session
+	worker   pool.Remote
+	searches search.Recent
 }
 
 // New returns the handler of one engine.
@@ -23,5 +25,6 @@ func New(host session.Host) http.Handler {
 	mux := http.NewServeMux()
 	s.routeSession(mux)
 	s.routeListing(mux)
+	s.routeFilter(mux)
 	return mux
 }

@@ -6,6 +6,7 @@ import (
 	"binlens/core/decode"
 	"binlens/core/export"
 	"binlens/core/filter"
+	"binlens/core/filter/search"
 	"binlens/core/pool"
 )
 
@@ -14,5 +15,6 @@ func jobs() []pool.Servable[decode.Catalog] {
 	return slices.Concat(
 		export.Jobs(),
 		filter.Jobs(),
+		search.Jobs(),
 	)
 }

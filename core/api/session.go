@@ -24,6 +24,7 @@ func (s *server) open(w http.ResponseWriter, r *http.Request) {
 		fail(w, err)
 		return
 	}
+	s.searches.Forget()
 	s.session.Open(files)
 	s.status(w, r)
 }

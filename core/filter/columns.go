@@ -136,15 +136,21 @@ func literalTests(n *syntax.Node) (func(*value.Column) ([]compare.Test, bool), e
 	}, nil
 }
 
+// find returns the column's index, or -1 and the verdict on a table that seems to lack it.
+func (t *columnTest) find(table *rows.Table) (index int, absent verdict) {
+	switch {
+	case t.number > len(table.Columns):
+		return -1, no
+	case t.number > 0:
+		return t.number - 1, no
+	}
+	index = slices.IndexFunc(table.Columns, func(c value.Column) bool { return strings.EqualFold(c.Name, t.word.Text) })
+	return index, possible(slices.ContainsFunc(table.Columns, func(c value.Column) bool { return c.Name == "" && !c.Hidden }))
+}
+
 func (t *columnTest) bindTo(table *rows.Table) *boundColumn {
-	b := &boundColumn{index: t.number - 1}
-	if t.number == 0 {
-		b.index = slices.IndexFunc(table.Columns, func(c value.Column) bool { return strings.EqualFold(c.Name, t.word.Text) })
-		b.absent = possible(slices.ContainsFunc(table.Columns, func(c value.Column) bool { return c.Name == "" && !c.Hidden }))
-	}
-	if b.index >= len(table.Columns) {
-		b.index = -1
-	}
+	b := &boundColumn{}
+	b.index, b.absent = t.find(table)
 	if b.index >= 0 && t.tests != nil {
 		b.tests, _ = t.tests(&table.Columns[b.index])
 	}

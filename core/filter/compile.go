@@ -16,8 +16,9 @@ type compiler struct {
 
 // named lists what a filter expects the logs to hold.
 type named struct {
-	tables  []*tableTest
-	columns []*columnTest
+	tables   []*tableTest
+	columns  []*columnTest
+	optional bool // something that servers do not always log
 }
 
 // Keyword is a kind of term, written Name:value.

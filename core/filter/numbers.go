@@ -170,6 +170,7 @@ func (c *compiler) ofTransaction(judge func(t *decode.Txn) verdict) *eventTest {
 }
 
 func (c *compiler) thread(w syntax.Word) (node, error) {
+	c.named.optional = true
 	i, err := readInterval(w, readCount)
 	return c.ofTransaction(func(t *decode.Txn) verdict {
 		if t.ThreadID == 0 {

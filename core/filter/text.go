@@ -48,7 +48,8 @@ func (*compiler) search(w syntax.Word) (node, error) {
 	return newTextTest(w, &textTest{inStatements: true, inValues: true})
 }
 
-func (*compiler) sql(w syntax.Word) (node, error) {
+func (c *compiler) sql(w syntax.Word) (node, error) {
+	c.named.optional = true
 	return newTextTest(w, &textTest{inStatements: true, withRows: true})
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"binlens/core/decode"
+	"binlens/core/filter"
 	"binlens/core/index"
 	"binlens/core/model"
 )
@@ -22,9 +23,9 @@ type Listing struct {
 // Matches is the events that a filter selects, in a few bytes for each block.
 type Matches struct {
 	// Ends holds, for each block searched so far, the number of matches up to its end.
-	Ends []int64
-	// Match tests an event. It is given all the events of a block, in order.
-	Match func(e *decode.Event) bool
+	Ends    []int64
+	Growing bool // the search goes on
+	Filter  filter.Spec
 }
 
 // before returns the number of matches before a block.
@@ -39,37 +40,34 @@ func (m *Matches) before(block int) int64 {
 func (l Listing) Page(ctx context.Context, from int64, count int) (model.Page[model.EventRow], error) {
 	page := model.Page[model.EventRow]{Total: l.Log.Events}
 	if m := l.Matches; m != nil {
-		page.Total, page.Growing = m.before(len(m.Ends)), len(m.Ends) < len(l.Log.Blocks)
+		page.Total, page.Growing = m.before(len(m.Ends)), m.Growing
 	}
 	from = min(max(from, 0), page.Total)
 	to := min(from+int64(min(count, model.MaxPageRows)), page.Total)
-	err := l.walk(ctx, from, to, func(e *decode.Event) error {
-		page.Rows = append(page.Rows, l.row(e))
+	err := l.walk(ctx, from, to, func(e *decode.Event, picked filter.Rows) error {
+		page.Rows = append(page.Rows, l.row(e, picked))
 		return nil
 	})
 	return page, err
 }
 
 // walk visits the events of the rows from one up to but not including another.
-func (l Listing) walk(ctx context.Context, from, to int64, visit index.Visitor) error {
+func (l Listing) walk(ctx context.Context, from, to int64, visit filter.Visitor) error {
 	m := l.Matches
 	if m == nil {
-		return l.Log.Walk(ctx, from, to, visit)
+		return l.Log.Walk(ctx, from, to, func(e *decode.Event) error { return visit(e, filter.Rows{Count: e.RowCount}) })
 	}
 	for from < to {
 		block, _ := slices.BinarySearch(m.Ends, from+1)
 		row, end := m.before(block)-1, min(to, m.Ends[block])
-		err := l.Log.Part(block).Walk(ctx, func(e *decode.Event) error {
-			if row+1 == end {
-				return index.ErrStop
-			}
-			if !m.Match(e) {
-				return nil
-			}
+		err := m.Filter.Walk(ctx, l.Log.Part(block), func(e *decode.Event, picked filter.Rows) error {
 			if row++; row < from {
 				return nil
 			}
-			return visit(e)
+			if err := visit(e, picked); err != nil || row+1 < end {
+				return err
+			}
+			return index.ErrStop
 		})
 		if err != nil {
 			return err
@@ -90,12 +88,14 @@ func (l Listing) Land(ctx context.Context, seq int64) (model.Landing, error) {
 		return landing, nil
 	}
 	block := l.Log.BlockOf(seq)
-	landing.Row = m.before(block)
-	err := l.Log.Walk(ctx, l.Log.Blocks[block].Start.Seq, seq+1, func(e *decode.Event) error {
-		if landing.Hidden = !m.Match(e); !landing.Hidden && e.Seq < seq {
+	landing.Row, landing.Hidden = m.before(block), true
+	err := m.Filter.Walk(ctx, l.Log.Part(block), func(e *decode.Event, _ filter.Rows) error {
+		if e.Seq < seq {
 			landing.Row++
+			return nil
 		}
-		return nil
+		landing.Hidden = e.Seq > seq
+		return index.ErrStop
 	})
 	return landing, err
 }

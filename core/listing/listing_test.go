@@ -7,7 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"binlens/core/decode"
+	"binlens/core/filter"
+	"binlens/core/filter/term"
 	"binlens/core/model"
 	"binlens/internal/fixture"
 	"binlens/internal/opened"
@@ -95,9 +96,10 @@ func TestRelayLogHasBothPositions(t *testing.T) {
 
 func TestMatchesNumberTheRows(t *testing.T) {
 	l := open(t, fixture.Get(t, "mysql-8.4/rotation").Files()...)
-	keep := func(seq int64) bool { return seq%3 == 1 && l.Log.BlockOf(seq) != 1 }
-	want := slices.DeleteFunc(all(t, l), func(r model.EventRow) bool { return !keep(r.Seq) })
-	l.Matches = &Matches{Match: func(e *decode.Event) bool { return keep(e.Seq) }}
+	keep := func(r model.EventRow) bool { return r.Type == "Xid" && l.Log.BlockOf(r.Seq) != 1 }
+	skipped := &l.Log.Blocks[1]
+	want := slices.DeleteFunc(all(t, l), func(r model.EventRow) bool { return !keep(r) })
+	l.Matches = &Matches{Filter: filter.Spec{Text: "type:Xid not " + term.Events(skipped.Start.Seq, skipped.EndSeq-1)}}
 	for _, block := range l.Log.Blocks {
 		before, _ := slices.BinarySearchFunc(want, block.EndSeq, func(r model.EventRow, end int64) int { return int(r.Seq - end) })
 		l.Matches.Ends = append(l.Matches.Ends, int64(before))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"binlens/core/decode"
+	"binlens/core/filter"
 	"binlens/core/rows"
 	"binlens/core/show"
 )
@@ -23,13 +24,20 @@ func columnList(t *rows.Table) string {
 	return "(" + show.List(names) + ")"
 }
 
-// preview describes the first row of a rows event.
-func preview(e *decode.Event, masked bool) string {
+// preview describes the first picked row of a rows event.
+func preview(e *decode.Event, picked filter.Rows, masked bool) string {
 	var it rows.Iterator
-	if it.Reset(e.Table, &e.Rows); !it.Next() {
-		return ""
+	it.Reset(e.Table, &e.Rows)
+	row := -1
+	for row < 0 || !picked.Has(row) {
+		if row++; !it.Next() {
+			return ""
+		}
 	}
-	text := show.ChangeLine(show.Options{Masked: masked, Limit: previewBytes}.Change(e, 0, &it.Row))
+	text := show.ChangeLine(show.Options{Masked: masked, Limit: previewBytes}.Change(e, row, &it.Row))
+	if !picked.All() {
+		return "First match: " + text
+	}
 	if e.RowCount > 1 {
 		return "First row: " + text
 	}

@@ -3,11 +3,12 @@ package listing
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"binlens/core/charset"
 	"binlens/core/decode"
 	"binlens/core/event"
+	"binlens/core/filter"
+	"binlens/core/filter/term"
 	"binlens/core/gtid"
 	"binlens/core/model"
 	"binlens/core/rows"
@@ -18,7 +19,7 @@ import (
 // summaryBytes is about the most text that a row carries.
 const summaryBytes = 512
 
-func (l Listing) row(e *decode.Event) model.EventRow {
+func (l Listing) row(e *decode.Event, picked filter.Rows) model.EventRow {
 	row := model.EventRow{
 		Seq: e.Seq, Txn: model.NoEvent, File: e.File.Name, Position: e.Position(), Size: cmp.Or(e.Length, int64(e.Size)),
 		Time: int64(e.Time), ServerID: e.ServerID, Type: "Unreadable",
@@ -37,11 +38,11 @@ func (l Listing) row(e *decode.Event) model.EventRow {
 		row.SourceFile, row.SourcePosition = e.SourceFile, position
 	}
 	if e.RowCount > 0 {
-		row.Rows = new(int64(e.RowCount))
+		row.Rows, row.Matching = new(int64(e.RowCount)), int64(picked.Count)
 	}
 	row.Table, row.TableTerm = table(e)
 	row.Unnamed = e.Table != nil && e.Table.NamesFrom == rows.NoNames
-	row.Summary, row.SQL = l.summary(e)
+	row.Summary, row.SQL = l.summary(e, picked)
 	return row
 }
 
@@ -72,7 +73,7 @@ func change(e *decode.Event) string {
 }
 
 // table names the table that an event writes, and the filter term for it.
-func table(e *decode.Event) (name, term string) {
+func table(e *decode.Event) (name, selects string) {
 	var names []sqltext.TableName
 	if e.Table != nil {
 		names = append(names, sqltext.TableName{DB: e.Table.DB, Name: e.Table.Name})
@@ -86,22 +87,14 @@ func table(e *decode.Event) (name, term string) {
 		return "", ""
 	}
 	first := names[0]
-	name, term = first.DB+"."+first.Name, "table:"+quoted(first.DB)+"."+quoted(first.Name)
+	name, selects = first.DB+"."+first.Name, term.Table(first.DB, first.Name)
 	if first.DB == "" || first.Name == "" {
-		name, term = first.DB+first.Name, ""
+		name = first.DB + first.Name
 	}
 	if len(names) > 1 {
 		name += fmt.Sprintf(" +%d", len(names)-1)
 	}
-	return name, term
-}
-
-// quoted puts a name in backticks unless it is a plain word.
-func quoted(name string) string {
-	if strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_") == "" {
-		return name
-	}
-	return string(sqltext.AppendIdent(nil, name))
+	return name, selects
 }
 
 func queryCharset(e *decode.Event) *charset.Charset {
@@ -110,7 +103,7 @@ func queryCharset(e *decode.Event) *charset.Charset {
 }
 
 // summary says what an event does, and whether that is the text of a statement.
-func (l Listing) summary(e *decode.Event) (text string, isSQL bool) {
+func (l Listing) summary(e *decode.Event, picked filter.Rows) (text string, isSQL bool) {
 	switch {
 	case e.Problem != "":
 		return e.Problem, false
@@ -122,10 +115,10 @@ func (l Listing) summary(e *decode.Event) (text string, isSQL bool) {
 	case e.Type == event.PartialRows && e.RowCount == 0:
 		return fragment(e), false
 	case e.Type == event.PartialRows:
-		text, isSQL = l.rowsSummary(e)
+		text, isSQL = l.rowsSummary(e, picked)
 		return fragment(e) + ": " + text, isSQL
 	case e.RowCount > 0:
-		return l.rowsSummary(e)
+		return l.rowsSummary(e, picked)
 	case e.Kind == event.TableMap && e.Table != nil:
 		return columnList(e.Table), false
 	case l.Masked && e.Kind == event.UserVar:
@@ -142,12 +135,13 @@ func fragment(e *decode.Event) string {
 	return fmt.Sprintf("Fragment %d of %d", e.Fragment.Number, e.Fragment.Total)
 }
 
-// rowsSummary is the statement behind a rows event or, if none was logged, its first row.
-func (l Listing) rowsSummary(e *decode.Event) (text string, isSQL bool) {
-	if behind := e.Statement(); behind.Size > 0 {
+// rowsSummary is the statement behind a rows event or, if none was logged
+// or only some rows match the filter, the first row that does.
+func (l Listing) rowsSummary(e *decode.Event, picked filter.Rows) (text string, isSQL bool) {
+	if behind := e.Statement(); behind.Size > 0 && picked.All() {
 		return l.statement(behind.Text, behind.Size, e.ClientCharset()), true
 	}
-	return preview(e, l.Masked), true
+	return preview(e, picked, l.Masked), true
 }
 
 // statement returns the start of a statement of size bytes, of which sql may be only part.

@@ -27,6 +27,8 @@ type EventRow struct {
 	// Change is "insert", "update", "delete" or "ddl" for an event that makes one.
 	Change string `json:"change,omitempty"`
 	Rows   *int64 `json:"rows,omitempty"`
+	// Matching is how many of the Rows match the filter.
+	Matching int64 `json:"matching,omitempty"`
 	// Summary is the event's statement, the one behind its rows, or what else it says.
 	Summary string  `json:"summary,omitempty"`
 	SQL     bool    `json:"sql,omitempty"` // Summary is a statement

@@ -1,0 +1,62 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"binlens/core/filter"
+	"binlens/core/filter/assist"
+	"binlens/core/filter/search"
+	"binlens/core/model"
+)
+
+// pollTime is the longest that a request waits for more matches before it answers with those so far.
+const pollTime = 50 * time.Millisecond
+
+func (s *server) routeFilter(mux *http.ServeMux) {
+	mux.Handle("GET /filter/help", answer(s, func(r *request) (model.FilterHelp, error) {
+		spec := filter.Spec{Text: r.query.Get("text"), Zone: r.query.Get("zone")}
+		return assist.Help(r.log, spec, int(r.number("caret", 0))), nil
+	}))
+	mux.Handle("GET /filter/notes", answer(s, func(r *request) ([]string, error) {
+		m, err := r.filter().Compile()
+		if err != nil || !r.log.Complete {
+			return nil, err
+		}
+		return m.Notes(r.log), nil
+	}))
+	mux.Handle("GET /filter/search", answer(s, func(r *request) (model.Search, error) {
+		found, err := s.poll(r, func(search.Result) bool { return false })
+		return found.Search, err
+	}))
+}
+
+// search returns what the request's filter has found, once that is enough.
+// With the parameter "paused", it stops the search instead.
+func (s *server) search(ctx context.Context, r *request, enough func(search.Result) bool) (search.Result, error) {
+	spec := r.filter()
+	if r.err != nil {
+		return search.Result{}, r.err
+	}
+	status, err := s.session.Status(r.ctx, -1)
+	if err != nil {
+		return search.Result{}, err
+	}
+	running := s.searches.Of(r.log, spec, status.State == model.StateLoading)
+	if r.query.Has("paused") {
+		return running.Pause(), nil
+	}
+	return running.Await(ctx, enough)
+}
+
+// poll is search for a caller that will ask again.
+func (s *server) poll(r *request, enough func(search.Result) bool) (search.Result, error) {
+	ctx, cancel := context.WithTimeout(r.ctx, pollTime)
+	defer cancel()
+	// A search has no size until it has chosen its blocks.
+	if _, err := s.search(r.ctx, r, func(found search.Result) bool { return found.Total > 0 }); err != nil {
+		return search.Result{}, err
+	}
+	return s.search(ctx, r, enough)
+}
