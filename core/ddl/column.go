@@ -40,7 +40,7 @@ func (p *parser) column(c *Changes, db string, change ColumnChange) {
 		c.Keys = append(c.Keys, key)
 	}
 	if primary {
-		key.Name = PrimaryName
+		key.Name, col.Null = PrimaryName, NotNull
 		c.Keys = append(c.Keys, key)
 	}
 	c.Columns = append(c.Columns, change)

@@ -93,10 +93,18 @@ func definitionStart(line []byte) (start int, batch bool) {
 		before = ": "
 	}
 	i := bytes.Index(lead, []byte(before+"CREATE "))
-	if i < 0 || before == "\t" && (bytes.ContainsAny(lead[:i], "'\";\t") || bytes.HasPrefix(lead, []byte("/*")) || lead[0] == '#') {
+	if i < 0 || before == "\t" && !repeatsName(lead[:i], lead[i:]) {
 		return -1, false
 	}
 	return i + len(before), before == "\t"
+}
+
+// repeatsName tells a batch row, whose first cell is the name in its second, from SQL with a tab in it.
+func repeatsName(name, definition []byte) bool {
+	if i := bytes.IndexAny(name, "`\""); i >= 0 {
+		name = name[:i] // quotes are doubled in the definition
+	}
+	return len(name) > 0 && bytes.Contains(definition, name)
 }
 
 // batchLine reads a definition that the client printed on one line, with escapes.

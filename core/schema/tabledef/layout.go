@@ -18,29 +18,32 @@ const (
 	rowIDName      = "my_row_id"
 )
 
-// Settled reports whether Layouts covers every order that the columns can be in.
-func (t *Table) Settled() bool { return t.floating() <= 1 }
+// maxOptional limits the columns that are tried both in and out of a layout.
+const maxOptional = 6
 
-func (t *Table) floating() int {
+// Settled reports whether Layouts covers every list that the columns can make.
+func (t *Table) Settled() bool { return t.count(isFloating) <= 1 && t.count(isOptional) <= maxOptional }
+
+func isFloating(c *Column) bool { return c.Floating }
+func isOptional(c *Column) bool { return c.Optional }
+
+func (t *Table) count(match func(*Column) bool) int {
 	n := 0
 	for _, col := range t.Columns {
-		if col.Floating {
+		if match(col) {
 			n++
 		}
 	}
 	return n
 }
 
-// Layouts yields each list of count columns that a server could log for the
-// table, with the columns that it adds by itself. There is more than one only
-// when the definition is partly unknown.
+// Layouts yields each list of count columns that a server could log for a
+// settled table, with the columns that it adds by itself. There is more than
+// one only when the definition is partly unknown.
 func (t *Table) Layouts(count int, mariaDB bool) iter.Seq[[]*Column] {
 	return func(yield func([]*Column) bool) {
-		choices := [][]*Column{t.Columns}
-		if certain := slices.DeleteFunc(slices.Clone(t.Columns), func(c *Column) bool { return c.Optional }); len(certain) < len(t.Columns) {
-			choices = append(choices, certain)
-		}
-		for _, declared := range choices {
+		for absent := range 1 << min(t.count(isOptional), maxOptional) {
+			declared := t.without(absent)
 			added, ok := t.added(count-len(declared), mariaDB)
 			if ok && !orders(declared, func(cols []*Column) bool { return yield(slices.Concat(cols, added)) }) {
 				return
@@ -49,9 +52,23 @@ func (t *Table) Layouts(count int, mariaDB bool) iter.Seq[[]*Column] {
 	}
 }
 
+// without returns the columns less some optional ones, chosen by a bit for each.
+func (t *Table) without(absent int) []*Column {
+	cols := make([]*Column, 0, len(t.Columns))
+	for _, col := range t.Columns {
+		if !col.Optional || absent&1 == 0 {
+			cols = append(cols, col)
+		}
+		if col.Optional {
+			absent >>= 1
+		}
+	}
+	return cols
+}
+
 // orders tries the floating column, if there is one, in every place.
 func orders(cols []*Column, yield func([]*Column) bool) bool {
-	i := slices.IndexFunc(cols, func(c *Column) bool { return c.Floating })
+	i := slices.IndexFunc(cols, isFloating)
 	if i < 0 {
 		return yield(cols)
 	}
@@ -87,7 +104,9 @@ func (t *Table) added(n int, mariaDB bool) ([]*Column, bool) {
 		cols = []*Column{{Column: start}, {Column: end}}
 	}
 	hashes := n - len(cols)
-	if hashes < t.countHashed(always) || hashes > t.countHashed(perhaps) {
+	// An optional column must not pass for a hash that a later ALTER did away with.
+	unlisted := t.count(isOptional) > 0
+	if hashes < t.countHashed(always) || hashes > t.countHashed(perhaps) && !unlisted {
 		return nil, false
 	}
 	for i := range hashes {
@@ -163,6 +182,9 @@ func (t *Table) hashing(key ddl.Key) likelihood {
 }
 
 func (c *Column) maxKeyBytes(prefix int) int {
+	if c.Type.Family == ddl.Unknown {
+		return innoDBKeyLimit + 1
+	}
 	if !c.Type.Family.HasCharset() {
 		return maxScalarBytes
 	}

@@ -39,7 +39,7 @@ func (t *Table) showsOptions(c *ddl.Changes, env Env) bool {
 
 // showsLastMove checks the last FIRST or AFTER, which no other clause can have undone.
 func (t *Table) showsLastMove(c *ddl.Changes) bool {
-	if t.floating() > 0 {
+	if t.count(isFloating) > 0 {
 		return true
 	}
 	for _, change := range slices.Backward(c.Columns) {

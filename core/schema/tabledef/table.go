@@ -183,11 +183,5 @@ func (c *Column) Nullable() bool { return c.Null != ddl.NotNull }
 
 // Unknowns counts the columns whose type is unknown.
 func (t *Table) Unknowns() int {
-	n := 0
-	for _, col := range t.Columns {
-		if col.Type.Family == ddl.Unknown {
-			n++
-		}
-	}
-	return n
+	return t.count(func(c *Column) bool { return c.Type.Family == ddl.Unknown })
 }
