@@ -61,13 +61,13 @@ type Label struct {
 }
 
 // StoresLike reports whether two types hold the same values in the same way.
-// A Text of unknown size is like any other.
+// A Text of unknown size is like any other, and so is a raw label.
 func (t *Type) StoresLike(u *Type) bool {
 	if t.Family == Text && u.Family == Text {
 		return t.Size == u.Size || t.Size == 0 || u.Size == 0
 	}
 	return t.Family == u.Family && t.Size == u.Size && t.Length == u.Length && t.Scale == u.Scale &&
-		t.Unsigned == u.Unsigned && slices.Equal(t.Labels, u.Labels)
+		t.Unsigned == u.Unsigned && slices.EqualFunc(t.Labels, u.Labels, func(a, b Label) bool { return a == b || a.Raw || b.Raw })
 }
 
 // Declared spells the type as SQL for a column in character set cs, which may be nil.

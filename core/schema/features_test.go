@@ -21,7 +21,7 @@ func commonFeatures() []feature {
 	return []feature{
 		{sql: "CREATE TABLE t (a INT, v INT AS (a*2), i INT INVISIBLE)", want: "a v:generated i:invisible key[]", since: 80023},
 		{sql: "CREATE TABLE t (a INT, b INT NOT NULL, UNIQUE (a), UNIQUE (b)); CREATE INDEX i ON t (a); DROP INDEX a ON t", want: "a b key[1]"},
-		{sql: "CREATE TABLE t (e ENUM('é','語') CHARSET utf8mb4); ALTER TABLE t CONVERT TO CHARSET gbk", want: "e:é|語 key[]"},
+		{sql: "CREATE TABLE t (e ENUM('x','y')); ALTER TABLE t CONVERT TO CHARSET gbk, ADD f SET('語')", want: "e:x|y f:語 key[]"},
 		{sql: "CREATE TABLE t (e SET(x'e9', 'b  ') CHARSET latin1)", want: "e:é|b key[]"},
 		{sql: "SET sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES'; CREATE TABLE \"t\" (\"a b\" REAL, e ENUM('\\'))", want: `a b e:\ key[]`},
 		{sql: "CREATE TABLE t (a INT /*!50000 , b INT */ /*!99999 , c INT */)", want: "a b key[]"},
@@ -42,8 +42,8 @@ func mariaDBFeatures() []feature {
 			want: "id t b row_start:start row_end:end DB_ROW_HASH_1:hidden key[0 4]"},
 		{sql: "CREATE TABLE t (s TIMESTAMP(6) AS ROW START, e TIMESTAMP(6) AS ROW END, id INT KEY, PERIOD FOR SYSTEM_TIME (s, e)) WITH SYSTEM VERSIONING",
 			want: "s:start e:end id key[2 1]"},
-		{sql: "CREATE TABLE t (id INT NOT NULL, s DATE DEFAULT '2020-01-01', e DATE DEFAULT '2021-01-01', PERIOD FOR p (s, e), UNIQUE (id, p WITHOUT OVERLAPS))",
-			want: "id s e key[0 2 1]"},
+		{sql: "CREATE TABLE t (id INT NOT NULL, s DATE DEFAULT '2020-01-01', e DATE DEFAULT '2021-01-01', PERIOD FOR p (s, e), UNIQUE (id, p WITHOUT OVERLAPS), PRIMARY KEY (s))",
+			want: "id s e key[1]"},
 		{sql: "CREATE SEQUENCE t; DO NEXTVAL(t); --",
 			want: "next_not_cached_value minimum_value maximum_value start_value increment cache_size cycle_option cycle_count key[]"},
 		{sql: "SET sql_mode = ORACLE; CREATE TABLE t (a NUMBER, b NUMBER(5,2), c VARCHAR2(9), d DATE, e BLOB, f RAW(3), g CLOB, h mariadb_schema.date)", want: "a b c d e f g h key[]"},
@@ -55,7 +55,7 @@ func mySQLFeatures() []feature {
 	return []feature{
 		{sql: "SET sql_generate_invisible_primary_key = ON; CREATE TABLE t (a INT)", want: "my_row_id:invisible a key[0]", since: 80030},
 		{sql: "SET sql_generate_invisible_primary_key = ON; CREATE TABLE u (a INT); CREATE TABLE t LIKE u", want: "my_row_id:invisible a key[0]", since: 80030},
-		{sql: "CREATE TABLE t (a INT, j JSON, KEY ((a + 1)), KEY ((CAST(j AS UNSIGNED ARRAY)))); ALTER TABLE t ADD b INT", want: "a j b !hidden:hidden !hidden:hidden key[]", since: 80017},
+		{sql: "CREATE TABLE t (a INT, j JSON, KEY ((a + 1)), KEY ((CAST(j AS UNSIGNED ARRAY)))); ALTER TABLE t ADD b INT", want: "a j b key[]", since: 80017},
 	}
 }
 
@@ -63,8 +63,8 @@ func summarize(t *rows.Table) string {
 	var out []string
 	for _, c := range t.Columns {
 		text := c.Name
-		if strings.HasPrefix(text, "!hidden!") {
-			text = "!hidden"
+		if c.Hidden && !t.MariaDB {
+			continue // whether they are logged depends on the version
 		}
 		if i := slices.Index([]bool{c.Hidden, c.RowStart, c.RowEnd, c.Generated, c.Invisible, c.Labels != nil}, true); i >= 0 {
 			text += ":" + []string{"hidden", "start", "end", "generated", "invisible", strings.Join(c.Labels, "|")}[i]

@@ -50,7 +50,7 @@ func matchAny(defs []*tabledef.Table, t *rows.Table) (*match, error) {
 
 func newMatch(def *tabledef.Table, layout []*tabledef.Column, t *rows.Table) *match {
 	m := &match{
-		columns: slices.Clone(t.Columns), unique: def.UniqueKeys(layout), allKeys: !def.MoreKeys,
+		columns: slices.Clone(t.Columns), unique: def.UniqueKeys(layout), allKeys: def.ListsAllKeys(),
 		hasIndex: def.HasIndex(), versioned: def.Versioned, engine: def.Engine,
 	}
 	for i, col := range layout {
@@ -143,13 +143,17 @@ func keepIfSame[T comparable](a *T, b T) {
 	}
 }
 
-// borrowCharsets fills in what a CREATE TABLE left to a database whose default is not in the logs.
-func (m *match) borrowCharsets(dumped *match) {
+// borrow fills in what the DDL left open, such as the default character set of a database made before the logs.
+func (m *match) borrow(dumped *match) {
 	if dumped == nil || !m.sameNames(dumped) {
 		return
 	}
 	for i := range m.columns {
-		m.columns[i].Charset = cmp.Or(m.columns[i].Charset, dumped.columns[i].Charset)
+		col, other := &m.columns[i], &dumped.columns[i]
+		col.Charset, col.Sign = cmp.Or(col.Charset, other.Charset), cmp.Or(col.Sign, other.Sign)
+		if col.Labels == nil {
+			col.Labels = other.Labels
+		}
 	}
 }
 

@@ -42,7 +42,7 @@ func (h *History) choose(v *version, t *rows.Table) (m *match, origin rows.Origi
 	dumped, source, dumpErr := matchReadings(v.readings, t)
 	switch {
 	case logged != nil && (v.known() || t.NamesFrom == rows.FromTableMap):
-		logged.borrowCharsets(dumped)
+		logged.borrow(dumped)
 		return logged, rows.FromLog, logNote(v)
 	case dumped != nil && (logged == nil || dumped.meet(logged)):
 		return dumped, rows.FromDump, h.dumpNote(source)

@@ -110,7 +110,7 @@ func TestRandomDDLAgainstServers(t *testing.T) {
 		db := dbtest.Start(t, in)
 		db.Exec("CREATE DATABASE d CHARSET cp1251", "USE d")
 		if in.MariaDB {
-			db.Exec("SET system_versioning_alter_history = KEEP")
+			db.Exec("SET system_versioning_alter_history = KEEP, check_constraint_checks = OFF")
 		}
 		m := &ddlMaker{Rand: rand.New(rand.NewPCG(*seed, 0)), mariaDB: in.MariaDB}
 		steps := make([][]truth, *tables)

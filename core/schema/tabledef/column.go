@@ -93,7 +93,22 @@ func (c *Column) convert(to *charset.Charset) {
 		characters := (int64(1)<<(8*c.Type.Size) - 1) / int64(c.Encoding.MaxBytes)
 		c.Type.Size = textSize(characters * int64(to.MaxBytes))
 	}
+	if c.Encoding != to {
+		c.Type.Labels = reinterpreted(c.Type.Labels, c.Encoding, to)
+	}
 	c.Encoding = to
+}
+
+// reinterpreted makes unknown the labels that a conversion may garble: servers keep their bytes, not their characters.
+func reinterpreted(labels []ddl.Label, from, to *charset.Charset) []ddl.Label {
+	keepsASCII := (from == nil || from.ASCII) && (to == nil || to.ASCII)
+	labels = slices.Clone(labels)
+	for i, label := range labels {
+		if !keepsASCII || charset.ASCIIPrefix([]byte(label.Text)) < len(label.Text) {
+			labels[i] = ddl.Label{Text: "?", Raw: true}
+		}
+	}
+	return labels
 }
 
 // promoteTimestamp gives the first TIMESTAMP its automatic ON UPDATE, if it asks for nothing else.

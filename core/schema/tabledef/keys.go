@@ -167,7 +167,7 @@ func (a *alteration) lacks(key ddl.Key, others []ddl.Key) bool {
 		key.Name = key.Parts[0].Column
 	}
 	return a.old.keyIndex(key.Name) < 0 && (&Table{Keys: others}).keyIndex(key.Name) < 0 &&
-a.next.index(key.Parts[0].Column) >= 0
+		a.next.index(key.Parts[0].Column) >= 0
 }
 
 // served reports whether another key makes the implicit key i needless.

@@ -236,6 +236,11 @@ func (t *Table) UniqueKeys(layout []*Column) [][]int {
 	return keys
 }
 
+// ListsAllKeys reports whether UniqueKeys leaves none out.
+func (t *Table) ListsAllKeys() bool {
+	return !t.MoreKeys && !slices.ContainsFunc(t.Keys, func(k ddl.Key) bool { return k.Overlaps })
+}
+
 // HasIndex reports whether some index can find a given row.
 func (t *Table) HasIndex() bool {
 	return slices.ContainsFunc(t.Keys, func(k ddl.Key) bool { return !k.Search })

@@ -150,6 +150,7 @@ func (t *Table) Equal(u *Table) bool {
 
 func (c *Column) equal(d *Column) bool {
 	return c == d || c.Name == d.Name && c.Type.StoresLike(&d.Type) && c.Type.Size == d.Type.Size &&
+		slices.Equal(c.Type.Labels, d.Type.Labels) &&
 		c.Null == d.Null && c.Encoding == d.Encoding && c.flags() == d.flags()
 }
 
