@@ -67,3 +67,6 @@ func (t *Table) WithColumns(columns []value.Column) *Table {
 // NeedsDefinition reports whether the widths of some columns are unknown until a
 // definition gives their fractional digits.
 func (t *Table) NeedsDefinition() bool { return errors.Is(t.layout.err, ErrNeedsDefinition) }
+
+// ServerVersion returns the version of the server that logged the table, such as 80402.
+func (t *Table) ServerVersion() int { return t.serverVersion }

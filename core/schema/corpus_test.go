@@ -1,6 +1,7 @@
 package schema_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -33,6 +34,16 @@ func TestRowsEqualTheServers(t *testing.T) {
 			}
 			fixture.CheckChanges(t, got, s.Changes(t))
 		})
+	}
+}
+
+// MySQL logged the columns behind functional indexes up to 8.0.17.
+func TestLoggedFunctionColumns(t *testing.T) {
+	log := readLogs(t, filepath.Join(fixture.Corpus(t), "public", "rpl_unfiltered_hidden_gcol.000001"))
+	first := log.changes[0]
+	table, _, _ := schema.Build(log.statements, nil).Resolve(first.table, first.seq)
+	if got, want := summarize(table), "a b !hidden!1:hidden key[]"; got != want {
+		t.Errorf("got %s, want %s: %s", got, want, table.Note)
 	}
 }
 

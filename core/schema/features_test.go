@@ -55,7 +55,7 @@ func mySQLFeatures() []feature {
 	return []feature{
 		{sql: "SET sql_generate_invisible_primary_key = ON; CREATE TABLE t (a INT)", want: "my_row_id:invisible a key[0]", since: 80030},
 		{sql: "SET sql_generate_invisible_primary_key = ON; CREATE TABLE u (a INT); CREATE TABLE t LIKE u", want: "my_row_id:invisible a key[0]", since: 80030},
-		{sql: "CREATE TABLE t (a INT, j JSON, KEY ((a + 1)), KEY ((CAST(j AS UNSIGNED ARRAY)))); ALTER TABLE t ADD b INT", want: "a j b key[]", since: 80017},
+		{sql: "CREATE TABLE t (a INT, j JSON, KEY ((a + 1)), KEY ((CAST(j AS UNSIGNED ARRAY)))); ALTER TABLE t ADD b INT", want: "a j b key[]", since: 80018},
 	}
 }
 
@@ -63,9 +63,6 @@ func summarize(t *rows.Table) string {
 	var out []string
 	for _, c := range t.Columns {
 		text := c.Name
-		if c.Hidden && !t.MariaDB {
-			continue // whether they are logged depends on the version
-		}
 		if i := slices.Index([]bool{c.Hidden, c.RowStart, c.RowEnd, c.Generated, c.Invisible, c.Labels != nil}, true); i >= 0 {
 			text += ":" + []string{"hidden", "start", "end", "generated", "invisible", strings.Join(c.Labels, "|")}[i]
 		}
@@ -74,7 +71,7 @@ func summarize(t *rows.Table) string {
 	return strings.Join(out, " ") + fmt.Sprint(" key", t.Key)
 }
 
-// Each feature is resolved from the DDL, and then from the vendor's dump alone.
+// Each feature is resolved from the DDL, and then from SHOW CREATE TABLE alone.
 func checkFeatures(t *testing.T, db *dbtest.DB) {
 	features := append(commonFeatures(), mySQLFeatures()...)
 	if db.MariaDB {
@@ -87,10 +84,9 @@ func checkFeatures(t *testing.T, db *dbtest.DB) {
 		db.ResetLogs()
 		db.Apply("SET NAMES utf8mb4; DROP DATABASE IF EXISTS d; CREATE DATABASE d; USE d;" + f.sql + "; INSERT IGNORE t VALUES ();")
 		log := readLogs(t, db.FlushLogs()...)
-		dump, err := db.Dump("d")
-		must(t, err)
+		dump := readDump(t, "dump", []byte(db.Rows("SHOW CREATE TABLE d.t")[0][1]))
 		last := log.changes[len(log.changes)-1]
-		for _, history := range []*schema.History{schema.Build(log.statements, nil), schema.Build(nil, []*schema.Dump{readDump(t, "dump", dump)})} {
+		for _, history := range []*schema.History{schema.Build(log.statements, nil), schema.Build(nil, []*schema.Dump{dump})} {
 			if table, _, _ := history.Resolve(last.table, last.seq); summarize(table) != f.want || table.Columns[0].Declared == "" {
 				t.Errorf("%s\n got %s\nwant %s\n%s", f.sql, summarize(table), f.want, table.Note)
 			}

@@ -32,7 +32,7 @@ func matchAny(defs []*tabledef.Table, t *rows.Table) (*match, error) {
 		if !def.Settled() {
 			return nil, errAmbiguous
 		}
-		for layout := range def.Layouts(len(t.Columns), t.MariaDB) {
+		for layout := range def.Layouts(len(t.Columns), tabledef.Server{MariaDB: t.MariaDB, Version: t.ServerVersion()}) {
 			if err := disagreement(layout, t); err != nil {
 				mismatch = cmp.Or(mismatch, err)
 			} else if m := newMatch(def, layout, t); common == nil {

@@ -185,6 +185,25 @@ func TestTriggersAndCascades(t *testing.T) {
 	}
 }
 
+func TestGeneratedRowID(t *testing.T) {
+	logged := ints("t", 2)
+	logged.Columns[0] = value.Column{Type: value.TypeLongLong}
+	const create = "CREATE TABLE t (a INT)"
+	if table, _, _ := schema.Build(script(create), nil).Resolve(logged, 15); summarize(table) != "my_row_id:invisible a key[0]" {
+		t.Errorf("from the log: %s", summarize(table))
+	}
+	if table, _, _ := schema.Build(nil, []*schema.Dump{readDump(t, "dump", []byte(create))}).Resolve(logged, 15); names(table) != "?" {
+		t.Errorf("a dump cannot tell it from a key added later, but gave %s", names(table))
+	}
+}
+
+func TestLabelsAfterConversion(t *testing.T) {
+	history := schema.Build(script("CREATE TABLE t (a ENUM('x'), b ENUM('é')) CHARSET utf8mb4", "ALTER TABLE t CONVERT TO CHARSET gbk"), nil)
+	if cols := history.Versions("d", "t")[1].Columns; !slices.Equal(cols[0].Labels, []string{"x"}) || cols[1].Labels != nil {
+		t.Errorf("got %q and %q; servers turn the second into other characters", cols[0].Labels, cols[1].Labels)
+	}
+}
+
 func TestProblems(t *testing.T) {
 	dump := readDump(t, "schema.sql", []byte("\n\nCREATE TABLE u (a INT,"))
 	got := fmt.Sprint(schema.Build(script("ALTER TABLE t SHUFFLE"), []*schema.Dump{dump}).Problems())

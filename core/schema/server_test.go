@@ -1,6 +1,7 @@
 package schema_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -9,8 +10,10 @@ import (
 	"testing"
 
 	"binlens/core/charset"
+	"binlens/core/ddl"
 	"binlens/core/rows"
 	"binlens/core/schema"
+	"binlens/core/schema/tabledef"
 	"binlens/core/value"
 	"binlens/internal/dbtest"
 )
@@ -127,6 +130,7 @@ func TestRandomDDLAgainstServers(t *testing.T) {
 				t.Fatalf("t%d has %d rows events for %d statements", i, len(changes), len(want))
 			}
 			checkFollowed(t, history, changes, want)
+			checkReverts(t, want, in.MariaDB)
 			named, total = named+checkDumps(t, log.statements, changes, want), total+len(want)*len(want)
 		}
 		if t.Logf("a dump from any moment named %d of %d versions", named, total); named < total/3 {
@@ -143,6 +147,29 @@ func checkFollowed(t *testing.T, history *schema.History, changes []change, want
 			t.Errorf("%s\n%s\n%s\n got %q %q\nwant %q %q", want[max(0, i-1)].create, want[i].sql, table.Note,
 				got.columns, got.unique, want[i].columns, want[i].unique)
 			return
+		}
+	}
+}
+
+// checkReverts works back from each definition. A true one must never be refuted, or a false one could win.
+func checkReverts(t *testing.T, steps []truth, mariaDB bool) {
+	env := tabledef.Env{MariaDB: mariaDB, Charset: charset.ByName("cp1251")}
+	parse := func(sql string) ddl.Statement {
+		s, err := ddl.Parse(sql, ddl.Context{MariaDB: mariaDB})
+		must(t, err)
+		return s
+	}
+	var defs []*tabledef.Table
+	for at, step := range steps {
+		def, err := tabledef.Create(parse(step.create).(*ddl.CreateTable), nil, env)
+		must(t, err)
+		defs = append(defs, def)
+		for i := at; i > 0 && err == nil; i-- {
+			def, err = def.Revert(&parse(steps[i].sql).(*ddl.AlterTable).Changes, env)
+			if errors.Is(err, tabledef.ErrNotResult) || err == nil && !def.MayBe(defs[i-1]) {
+				t.Errorf("%s\n%s\n%s\nworked back to step %d: %v", steps[i-1].create, between(steps, i-1, at-1), step.create, i-1, err)
+				return
+			}
 		}
 	}
 }

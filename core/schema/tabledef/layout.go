@@ -18,6 +18,15 @@ const (
 	rowIDName      = "my_row_id"
 )
 
+// Server is the one that logged a table.
+type Server struct {
+	MariaDB bool
+	Version int
+}
+
+// omitsFunctionColumns is the version from which MySQL does not log the columns behind functional indexes.
+const omitsFunctionColumns = 80018
+
 // maxOptional limits the columns that are tried both in and out of a layout.
 const maxOptional = 6
 
@@ -40,11 +49,11 @@ func (t *Table) count(match func(*Column) bool) int {
 // Layouts yields each list of count columns that a server could log for a
 // settled table, with the columns that it adds by itself. There is more than
 // one only when the definition is partly unknown.
-func (t *Table) Layouts(count int, mariaDB bool) iter.Seq[[]*Column] {
+func (t *Table) Layouts(count int, server Server) iter.Seq[[]*Column] {
 	return func(yield func([]*Column) bool) {
 		for absent := range 1 << min(t.count(isOptional), maxOptional) {
 			declared := t.without(absent)
-			added, ok := t.added(count-len(declared), mariaDB)
+			added, ok := t.added(count-len(declared), server)
 			if ok && !orders(declared, func(cols []*Column) bool { return yield(slices.Concat(cols, added)) }) {
 				return
 			}
@@ -88,12 +97,12 @@ func (t *Table) implicitPeriod(name string) bool {
 }
 
 // added returns the n columns that a server logs after the declared ones, if n can be right.
-func (t *Table) added(n int, mariaDB bool) ([]*Column, bool) {
-	if !mariaDB {
-		cols := t.functionColumns()
-		if n == 0 {
-			return nil, true // some versions leave them out of the log
+func (t *Table) added(n int, server Server) ([]*Column, bool) {
+	if !server.MariaDB {
+		if n == 0 || server.Version >= omitsFunctionColumns {
+			return nil, n == 0
 		}
+		cols := t.functionColumns()
 		return cols, n == len(cols)
 	}
 	var cols []*Column

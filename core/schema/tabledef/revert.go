@@ -3,6 +3,7 @@ package tabledef
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"binlens/core/ddl"
 )
@@ -39,7 +40,7 @@ func (t *Table) showsOptions(c *ddl.Changes, env Env) bool {
 
 // showsLastMove checks the last FIRST or AFTER, which no other clause can have undone.
 func (t *Table) showsLastMove(c *ddl.Changes) bool {
-	if t.count(isFloating) > 0 {
+	if t.count(isFloating)+t.count(isOptional) > 0 {
 		return true
 	}
 	for _, change := range slices.Backward(c.Columns) {
@@ -55,7 +56,7 @@ func (t *Table) revertColumns(after *Table, c *ddl.Changes, env Env) error {
 	for _, change := range c.Columns {
 		i := after.index(change.Name)
 		switch {
-		case i < 0 && change.Conditional && change.Old != "":
+		case i < 0 && change.Conditional && (change.Old != "" || vacates(c, change.Name)):
 		case i < 0 || !change.Conditional && !after.Columns[i].shows(after.define(change.Column, c, env)):
 			return ErrNotResult
 		case t.Columns[i] == nil: // added, and then modified by the same statement
@@ -66,7 +67,10 @@ func (t *Table) revertColumns(after *Table, c *ddl.Changes, env Env) error {
 		case change.Conditional && !sameName(change.Old, change.Name):
 			return ErrIrreversible
 		default:
-			t.Columns[i] = &Column{Column: ddl.Column{Name: change.Old}, Floating: change.Moves() || after.Columns[i].Floating}
+			t.Columns[i] = &Column{
+				Column:   ddl.Column{Name: change.Old},
+				Floating: change.Moves() || t.Columns[i].Floating, Optional: change.Conditional && t.Columns[i].Optional,
+			}
 		}
 	}
 	for _, rename := range c.RenameColumns {
@@ -77,7 +81,8 @@ func (t *Table) revertColumns(after *Table, c *ddl.Changes, env Env) error {
 		case rename.IfExists:
 			return ErrIrreversible
 		default:
-			t.edit(i).Name = rename.From
+			col := t.edit(i)
+			col.Name, col.Optional = rename.From, false
 		}
 	}
 	t.mapParts(func(name string) (string, bool) {
@@ -87,6 +92,13 @@ func (t *Table) revertColumns(after *Table, c *ddl.Changes, env Env) error {
 		return name, false
 	})
 	return t.restoreDropped(c.DropColumns)
+}
+
+// vacates reports whether the changes drop or redefine a column.
+func vacates(c *ddl.Changes, name string) bool {
+	return slices.ContainsFunc(c.DropColumns, func(d ddl.Target) bool { return sameName(d.Name, name) }) ||
+		slices.ContainsFunc(c.RenameColumns, func(r ddl.Rename) bool { return sameName(r.From, name) }) ||
+		slices.ContainsFunc(c.Columns, func(change ddl.ColumnChange) bool { return sameName(change.Old, name) })
 }
 
 // shows reports whether column c is what a clause defined.
@@ -103,10 +115,25 @@ func (t *Table) restoreDropped(drops []ddl.Target) error {
 	if len(t.Columns) > MaxColumns {
 		return ErrIrreversible
 	}
-	if t.checkNames() != nil {
+	if t.dropShadowed(); t.checkNames() != nil {
 		return ErrNotResult
 	}
 	return nil
+}
+
+// dropShadowed removes each optional column whose name turns out to be another's.
+// Of two optional ones the later stays, being the one that says less.
+func (t *Table) dropShadowed() {
+	if t.count(isOptional) == 0 {
+		return
+	}
+	holders := make(map[string]*Column)
+	for _, col := range t.Columns {
+		if name := strings.ToLower(col.Name); holders[name] == nil || holders[name].Optional {
+			holders[name] = col
+		}
+	}
+	t.Columns = slices.DeleteFunc(t.Columns, func(c *Column) bool { return c.Optional && holders[strings.ToLower(c.Name)] != c })
 }
 
 // revertKeys reports false if the keys cannot be the result of the changes.
@@ -121,7 +148,7 @@ func (t *Table) revertKeys(c *ddl.Changes) bool {
 	for i, r := range back {
 		back[i].From, back[i].To = r.To, r.From
 	}
-	if !t.renameKeys(back) && complete {
+	if !t.renameKeys(back) && !t.MoreKeys && len(c.DropColumns) == 0 {
 		return false
 	}
 	t.MoreKeys = t.MoreKeys || len(c.DropKeys)+len(c.DropConstraints) > 0
