@@ -15,7 +15,11 @@ import (
 //go:embed stopwatch.js
 var stopwatch string
 
-const pageTimeout = 30 * time.Minute
+const (
+	pageTimeout = 30 * time.Minute
+	// choosing is the time that a person takes over a file, in which Chromium finishes starting.
+	choosing = 2 * time.Second
+)
 
 // milliseconds is a time from the page.
 type milliseconds float64
@@ -28,6 +32,7 @@ func (m milliseconds) duration() time.Duration {
 func pick(t browser.T, s *subject) (*browser.Page, sample) {
 	page := browser.Open(t)
 	page.Timeout = pageTimeout
+	time.Sleep(choosing)
 	browser.Eval[bool](page, stopwatch+"; globalThis.opening = timeOpening(); true")
 	page.Pick(s.Files...)
 	times := browser.Eval[struct {
@@ -60,6 +65,7 @@ func read(t browser.T, s *subject) sample {
 	page.Navigate(browser.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, "<!doctype html><input type=file multiple>")
 	})))
+	time.Sleep(choosing)
 	page.Pick(s.Files...)
 	return sample{time: browser.Eval[milliseconds](page, stopwatch+"; timeReading()").duration()}
 }

@@ -2,7 +2,9 @@ package workload
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,11 +20,24 @@ import (
 type logging struct {
 	name     string
 	settings map[string]string // global variables
-	fromDump bool              // the CREATE TABLEs are in a dump, not in the log
+	dump     dumpTime
 }
 
+// dumpTime says when the dump is taken that stands in for the log's CREATE TABLEs.
+type dumpTime int
+
+const (
+	noDump dumpTime = iota
+	dumpBefore
+	dumpAfter // and so after the ALTERs
+)
+
 func loggings(in dbtest.Install) []logging {
-	all := []logging{{name: "default"}, {name: "dump", fromDump: true, settings: map[string]string{"binlog_checksum": "'NONE'"}}}
+	all := []logging{
+		{name: "default"},
+		{name: "early dump", dump: dumpBefore, settings: map[string]string{"binlog_checksum": "'NONE'"}},
+		{name: "late dump", dump: dumpAfter},
+	}
 	if in.Version >= 80020 {
 		all = append(all, logging{name: "full metadata", settings: map[string]string{"binlog_row_metadata": "FULL"}})
 	}
@@ -52,7 +67,11 @@ func TestDifferential(t *testing.T) {
 			for i, way := range ways {
 				t.Run(fmt.Sprint(way.name, " ", round), func(t *testing.T) {
 					want, args := record(t, db.For(t), way, round*uint64(len(ways))+uint64(i))
-					got := fixture.ParseChanges(t, output(t, exec.Command(binlens, append([]string{"rows"}, args...)...)))
+					lines := output(t, exec.Command(binlens, append([]string{"rows"}, args...)...))
+					got := fixture.ParseChanges(t, lines)
+					if way.dump == dumpAfter {
+						dropUncertain(t, lines, got, want)
+					}
 					if fixture.CheckChanges(t, got, want.Changes); !t.Failed() {
 						checkFloats(t, got, want.Floats)
 					}
@@ -75,17 +94,47 @@ func record(t *testing.T, db *dbtest.DB, way logging, seed uint64) (Recording, [
 	db.ResetLogs()
 	g := New(db.Install, seed)
 	check(t, session.Exec(g.Create(tables)...))
-	var args []string
-	if way.fromDump {
+	if way.dump != noDump {
 		db.ResetLogs()
-		dump, err := db.Dump("--no-data", "--databases", Database)
-		check(t, err)
-		args = []string{"--schema", filepath.Join(t.TempDir(), "schema.sql")}
-		check(t, os.WriteFile(args[1], dump, 0o644))
+	}
+	var args []string
+	if way.dump == dumpBefore {
+		args = dump(t, db)
 	}
 	recording, err := g.Record(session, changes)
 	check(t, err)
+	if way.dump == dumpAfter {
+		args = dump(t, db, "--skip-dump-date") // the log's clock is ahead of the real one
+	}
 	return recording, slices.Concat(args, db.FlushLogs())
+}
+
+func dump(t *testing.T, db *dbtest.DB, flags ...string) (args []string) {
+	text, err := db.Dump(append(flags, "--no-data", "--databases", Database)...)
+	check(t, err)
+	path := filepath.Join(t.TempDir(), "schema.sql")
+	check(t, os.WriteFile(path, text, 0o644))
+	return []string{"--schema", path}
+}
+
+// dropUncertain removes from both sides what Binlens says it cannot tell: rows
+// without names, and values listed as uncertain. A late dump leaves some of
+// those, but all else must still be right, and the last row must be named.
+func dropUncertain(t *testing.T, lines []byte, got []fixture.Change, want Recording) {
+	for i, line := range slices.Collect(bytes.Lines(lines))[:min(len(got), len(want.Changes))] {
+		var row struct{ Uncertain map[string]string }
+		check(t, json.Unmarshal(line, &row))
+		for _, change := range []fixture.Change{got[i], want.Changes[i], want.Floats[i]} {
+			maps.DeleteFunc(change.Before, func(name string, _ *string) bool { return row.Uncertain["before."+name] != "" })
+			maps.DeleteFunc(change.After, func(name string, _ *string) bool { return row.Uncertain["after."+name] != "" })
+		}
+		if bytes.Contains(line, []byte(`{"@1":`)) {
+			got[i], want.Changes[i], want.Floats[i] = fixture.Change{}, fixture.Change{}, fixture.Change{}
+		}
+	}
+	if len(got) > 0 && got[len(got)-1].Op == "" {
+		t.Error("the last row has no column names")
+	}
 }
 
 // checkFloats requires each FLOAT to read back as the bits that the server holds.
