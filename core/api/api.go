@@ -26,5 +26,6 @@ func New(host session.Host) http.Handler {
 	s.routeSession(mux)
 	s.routeListing(mux)
 	s.routeFilter(mux)
+	s.routeCaveats(mux)
 	return mux
 }
