@@ -48,6 +48,9 @@ func datetimeFlag(t *time.Time) func(string) error {
 
 // check finds mistakes before the logs are opened, and points at them.
 func (s *selection) check() error {
+	if s.bounds.StartPosition < 0 || s.bounds.StopPosition < 0 {
+		return errors.New("a position cannot be negative")
+	}
 	for _, text := range s.filters {
 		var mistake *syntax.Error
 		if errors.As(filter.Spec{Text: text}.Check(), &mistake) && len(text) <= syntax.MaxBytes {

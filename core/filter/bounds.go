@@ -2,6 +2,8 @@ package filter
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"binlens/core/decode"
@@ -26,7 +28,7 @@ func (s Spec) Bound(ctx context.Context, log *index.Log, b Bounds) (_ Spec, err 
 	}
 	r := Range{0, log.Events}
 	if b.StartPosition > 0 {
-		r.From, err = firstAtPosition(ctx, log, &log.Files[0], b.StartPosition)
+		r.From, err = startAt(ctx, log, b.StartPosition)
 	}
 	if err == nil && b.StopPosition > 0 {
 		r.To, err = firstAtPosition(ctx, log, &log.Files[len(log.Files)-1], b.StopPosition)
@@ -39,6 +41,24 @@ func (s Spec) Bound(ctx context.Context, log *index.Log, b Bounds) (_ Spec, err 
 	}
 	s.Bounded, s.Within = true, r
 	return s, err
+}
+
+// startAt refuses a position that cannot have come from the first file, since
+// going on from somewhere near it would replay the wrong transactions.
+func startAt(ctx context.Context, log *index.Log, position int64) (int64, error) {
+	f := &log.Files[0]
+	if f.Log.Paged == nil && position > f.Log.Start && position != f.Log.Size {
+		_, start, err := log.FindPosition(ctx, 0, position)
+		switch {
+		case errors.Is(err, index.ErrNotFound):
+			return 0, fmt.Errorf("the start position %d is past the end of %s, which is the first log", position, f.Name)
+		case err != nil:
+			return 0, err
+		case start < position:
+			return 0, fmt.Errorf("the start position %d is inside the event at %d of %s, which is the first log", position, start, f.Name)
+		}
+	}
+	return firstAtPosition(ctx, log, f, position)
 }
 
 func firstAtPosition(ctx context.Context, log *index.Log, f *index.File, position int64) (int64, error) {

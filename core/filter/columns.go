@@ -138,13 +138,13 @@ func literalTests(n *syntax.Node) (func(*value.Column) ([]compare.Test, bool), e
 
 // find returns the column's index, or -1 and the verdict on a table that seems to lack it.
 func (t *columnTest) find(table *rows.Table) (index int, absent verdict) {
+	index = slices.IndexFunc(table.Columns, func(c value.Column) bool { return strings.EqualFold(c.Name, t.word.Text) })
 	switch {
-	case t.number > len(table.Columns):
-		return -1, no
+	case index >= 0 || t.number > len(table.Columns): // a column may really be called @1
+		return index, no
 	case t.number > 0:
 		return t.number - 1, no
 	}
-	index = slices.IndexFunc(table.Columns, func(c value.Column) bool { return strings.EqualFold(c.Name, t.word.Text) })
 	return index, possible(slices.ContainsFunc(table.Columns, func(c value.Column) bool { return c.Name == "" && !c.Hidden }))
 }
 

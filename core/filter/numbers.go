@@ -26,9 +26,19 @@ func (i interval) covers(low, high int64) verdict {
 	return possible(i.low <= high && low <= i.high)
 }
 
-// readInterval reads A, A..B, A.., ..B, <A, <=A, >A or >=A. A itself may stand
-// for many numbers, as a date does for its seconds.
 func readInterval(w syntax.Word, read func(w syntax.Word) (interval, error)) (interval, error) {
+	i, err := readEnds(w, read)
+	if err == nil && i.low > i.high {
+		err = backwards(w)
+	}
+	return i, err
+}
+
+func backwards(w syntax.Word) error { return w.Errorf("This range ends before it starts.") }
+
+// readEnds reads A, A..B, A.., ..B, <A, <=A, >A or >=A. A itself may stand
+// for many numbers, as a date does for its seconds.
+func readEnds(w syntax.Word, read func(w syntax.Word) (interval, error)) (interval, error) {
 	const least, most = math.MinInt64, math.MaxInt64
 	for _, operator := range []string{"<=", ">=", "<", ">"} {
 		if before, after, found := w.Cut(operator); found && before.Text == "" {
@@ -48,9 +58,6 @@ func readInterval(w syntax.Word, read func(w syntax.Word) (interval, error)) (in
 				return interval{}, err
 			}
 		}
-	}
-	if ends[0].low > ends[1].high {
-		return interval{}, w.Errorf("This range ends before it starts.")
 	}
 	return interval{ends[0].low, ends[1].high}, nil
 }
@@ -72,7 +79,7 @@ func readSize(w syntax.Word) (interval, error) {
 	if n = math.Ldexp(n, 10*power); err != nil || power < 0 || !(n >= 0 && n < 1<<53) {
 		return interval{}, w.Errorf("Write a size or a range, such as 500, >64KB or 1MB..1.5GB.")
 	}
-	return interval{int64(math.Ceil(n)), int64(n)}, nil
+	return interval{int64(n), int64(n)}, nil
 }
 
 func (*compiler) event(w syntax.Word) (node, error) {

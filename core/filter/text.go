@@ -1,6 +1,8 @@
 package filter
 
 import (
+	"slices"
+
 	"binlens/core/charset"
 	"binlens/core/decode"
 	"binlens/core/event"
@@ -33,8 +35,13 @@ type searchedColumn struct {
 	compare.Test
 }
 
-// boundText lists the columns that can hold the text. In the hidden ones, it would not show in the logged bytes.
-type boundText struct{ all, hidden []searchedColumn }
+// boundText lists the columns that can hold the text, grouped by their clue.
+type boundText struct{ groups []columnGroup }
+
+type columnGroup struct {
+	clue    *compare.Needle // nil if the logged bytes give none
+	columns []searchedColumn
+}
 
 func newTextTest(w syntax.Word, t *textTest) (node, error) {
 	if w.Text == "" {
@@ -58,12 +65,15 @@ func (*compiler) value(w syntax.Word) (node, error) { return newTextTest(w, &tex
 func (t *textTest) bindTo(table *rows.Table) *boundText {
 	b := &boundText{}
 	for i := range table.Columns {
-		if test, ok := compare.Contains(&table.Columns[i], t.needle); ok {
-			b.all = append(b.all, searchedColumn{i, test})
-			if test.Clue == nil {
-				b.hidden = append(b.hidden, searchedColumn{i, test})
-			}
+		test, ok := compare.Contains(&table.Columns[i], t.needle)
+		if !ok {
+			continue
 		}
+		g := slices.IndexFunc(b.groups, func(g columnGroup) bool { return g.clue == test.Clue })
+		if g < 0 {
+			g, b.groups = len(b.groups), append(b.groups, columnGroup{clue: test.Clue})
+		}
+		b.groups[g].columns = append(b.groups[g].columns, searchedColumn{i, test})
 	}
 	return b
 }
@@ -80,9 +90,11 @@ func (t *textTest) event(e *decode.Event) verdict {
 	case e.Table != nil && t.withRows:
 		return t.behindRows(e)
 	case e.RowCount > 0:
-		b := t.use(e.Table)
-		if t.pending = b.hidden; len(b.all) > len(b.hidden) && t.needle.In(e.Rows.Rows) {
-			t.pending = b.all
+		t.pending = t.pending[:0]
+		for _, g := range t.use(e.Table).groups {
+			if g.clue == nil || g.clue.In(e.Rows.Rows) {
+				t.pending = append(t.pending, g.columns...)
+			}
 		}
 		if len(t.pending) == 0 {
 			return no

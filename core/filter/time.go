@@ -41,7 +41,7 @@ func (c *compiler) time(w syntax.Word) (node, error) {
 	}
 	var dated, undated bool
 	date := "" // of the start of a range, for an end that is only a time of day
-	i, err := readInterval(w, func(w syntax.Word) (interval, error) {
+	i, err := readEnds(w, func(w syntax.Word) (interval, error) {
 		if first, last, ok := ParseTime(w.Text, zone); ok {
 			dated, date = true, first.Format(time.DateOnly+" ")
 			return interval{first.Unix(), last.Unix()}, nil
@@ -60,8 +60,12 @@ func (c *compiler) time(w syntax.Word) (node, error) {
 		return nil, err
 	case dated && undated:
 		return nil, w.Errorf("Give the start of this range a date.")
+	case undated && i.low > i.high: // across midnight
+		return anyOf(timeOfDay(interval{i.low, secondsInDay}, zone), timeOfDay(interval{0, i.high}, zone)), nil
 	case undated:
 		return timeOfDay(i, zone), nil
+	case i.low > i.high:
+		return nil, backwards(w)
 	}
 	return &eventTest{
 		func(_ *index.Log, b *index.Block) verdict {

@@ -25,10 +25,7 @@ func Contains(c *value.Column, n *Needle) (Test, bool) {
 	case t.IsTemporal():
 		return shown, madeOf(digits + "-:. ")
 	case t == value.TypeJSON || t == value.TypeTypedArray:
-		if withinJSONString(text) {
-			shown.Clue = n
-		}
-		return shown, true
+		return containsInJSON(n), true
 	case isAddress(c):
 		return shown, madeOf(digits + "abcdef-:.")
 	case strings.HasPrefix(text, "0x"):
@@ -45,11 +42,39 @@ func isAddress(c *value.Column) bool {
 	return c.Logical == value.UUID || c.Logical == value.Inet4 || c.Logical == value.Inet6
 }
 
-// withinJSONString reports whether a text can only be part of a key or a
-// string, which binary JSON stores as they are.
-func withinJSONString(text string) bool {
-	return !strings.ContainsAny(text, `"\{}[],:`) && strings.Trim(text, digits+"-+.e ") != "" &&
-		!strings.Contains(" true, false, null", text)
+// containsInJSON spares most documents the formatting.
+func containsInJSON(n *Needle) Test {
+	shown, clue := containsShown(n), n.jsonClue()
+	if clue == nil {
+		return Test{Judge: shown}
+	}
+	return Test{Clue: clue, Judge: func(v *value.Value) Truth {
+		if !clue.In(v.Raw) {
+			return No
+		}
+		return shown(v)
+	}}
+}
+
+// jsonClue returns the longest part of the needle that can only be in a key or
+// a string, which binary JSON stores as they are. It is nil if there is none.
+func (n *Needle) jsonClue() *Needle {
+	text, longest := string(n.text), ""
+	if n.inJSON != nil || strings.Contains(text, `\`) {
+		return n.inJSON
+	}
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(`"{}[],:`, r) }) {
+		part = strings.TrimSpace(part)
+		if len(part) > len(longest) && strings.Trim(part, digits+"-+.e ") != "" && !strings.Contains("true,false,null", part) {
+			longest = part
+		}
+	}
+	if longest == text {
+		n.inJSON = n
+	} else if longest != "" {
+		n.inJSON = NewNeedle(longest)
+	}
+	return n.inJSON
 }
 
 func containsShown(n *Needle) func(*value.Value) Truth {

@@ -18,6 +18,7 @@ type Needle struct {
 	// wide says that the text has letters outside ASCII that come in two cases.
 	wide    bool
 	lowered []byte
+	inJSON  *Needle // see jsonClue
 }
 
 // NewNeedle returns a needle for UTF-8 text in any case.

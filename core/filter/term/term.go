@@ -51,6 +51,12 @@ func Event(seq int64) string { return "event:" + number(seq) }
 // Events selects the events from first to last, both included.
 func Events(first, last int64) string { return Event(first) + ".." + number(last) }
 
+// From selects an event and all after it.
+func From(seq int64) string { return Event(seq) + ".." }
+
+// AtLeast selects the events of that many bytes or more.
+func AtLeast(size int64) string { return "size:>=" + number(size) }
+
 // Row selects one row of a rows event. Rows count from 0.
 func Row(seq int64, row int) string { return "row:" + number(seq) + "." + strconv.Itoa(row) }
 
