@@ -4,6 +4,7 @@ import (
 	"github.com/vugu/vugu"
 
 	"binlens/ui/events"
+	"binlens/ui/filterbar"
 	"binlens/ui/state"
 )
 
@@ -24,5 +25,6 @@ func NewFrame() *Frame {
 	frame.actions = []vugu.Builder{
 		&events.GoTo{},
 	}
+	frame.toolbar = &filterbar.Bar{}
 	return frame
 }

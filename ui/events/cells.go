@@ -2,7 +2,9 @@ package events
 
 import (
 	"strings"
+	"time"
 
+	"binlens/core/filter/term"
 	"binlens/core/model"
 	"binlens/ui/format"
 	"binlens/ui/kit"
@@ -21,7 +23,9 @@ const (
 func cell(app *state.State, id columnID, event *model.EventRow) kit.Cell {
 	switch id {
 	case fileColumn:
-		return fileCell(event.File)
+		c := fileCell(event.File)
+		c.Filter = term.File(event.File)
+		return c
 	case positionColumn:
 		if event.Inner {
 			return kit.Cell{Text: "↳", Class: "muted", Help: "Inside the compressed transaction at " + format.ID(event.Position)}
@@ -32,25 +36,49 @@ func cell(app *state.State, id columnID, event *model.EventRow) kit.Cell {
 	case sourcePositionColumn:
 		return kit.Cell{Text: kit.When(event.SourceFile != "", format.ID(event.SourcePosition))}
 	case sizeColumn:
-		return kit.Cell{Text: format.Size(event.Size), Help: format.Plural(event.Size, "byte")}
+		return kit.Cell{Text: format.Size(event.Size), Help: format.Plural(event.Size, "byte"), Filter: term.AtLeast(event.Size)}
 	case timeColumn:
-		return kit.Cell{Text: kit.When(event.Time != 0, app.Time(event.Time))}
+		if event.Time == 0 {
+			return kit.Cell{}
+		}
+		return kit.Cell{Text: app.Time(event.Time), Filter: term.Time(moment(app, event), moment(app, event))}
 	case serverColumn:
-		return kit.Cell{Text: kit.When(event.Time != 0 || event.ServerID != 0, format.ID(event.ServerID))}
+		if event.Time == 0 && event.ServerID == 0 {
+			return kit.Cell{}
+		}
+		return kit.Cell{Text: format.ID(event.ServerID), Filter: term.Server(event.ServerID)}
 	case gtidColumn:
-		return kit.Cell{Text: tail(shortGTID(event.GTID), gtidLength), Help: event.GTID, Filter: kit.When(event.GTID != "", "gtid:"+event.GTID)}
+		return kit.Cell{Text: tail(shortGTID(event.GTID), gtidLength), Help: event.GTID, Filter: kit.When(event.GTID != "", term.GTID(event.GTID))}
 	case typeColumn:
-		return kit.Cell{Text: event.Type, Tone: kit.Tone(event.Change)}
+		return kit.Cell{Text: event.Type, Tone: kit.Tone(event.Change), Filter: typeTerm(event)}
 	case tableColumn:
 		name := format.Line(event.Table, cellLength)
 		return kit.Cell{Text: name, Help: name, Filter: event.TableTerm}
 	case rowsColumn:
-		if event.Rows == nil {
-			return kit.Cell{}
-		}
-		return kit.Cell{Text: format.Count(*event.Rows)}
+		return rowsCell(event)
 	}
 	return summary(event)
+}
+
+func moment(app *state.State, event *model.EventRow) time.Time {
+	return time.Unix(event.Time, 0).In(app.Zone())
+}
+
+func typeTerm(event *model.EventRow) string {
+	if event.Damaged {
+		return term.Status("damaged")
+	}
+	return term.Type(event.Type)
+}
+
+func rowsCell(event *model.EventRow) kit.Cell {
+	switch {
+	case event.Rows == nil:
+		return kit.Cell{}
+	case event.Matching < *event.Rows:
+		return kit.Cell{Text: format.Count(event.Matching) + " of " + format.Count(*event.Rows), Help: "Rows that match the filter"}
+	}
+	return kit.Cell{Text: format.Count(*event.Rows)}
 }
 
 // shortGTID keeps the start of a server's UUID, which is where two differ.

@@ -36,7 +36,7 @@ func (c *View) Init() {
 
 // Compute is called by Vugu before each build.
 func (c *View) Compute() {
-	c.rows.Get(c.App, "/events")
+	c.rows.Get(c.App, "/events", c.App.SearchParams()...)
 	if c.App.Filter == "" { // the status is a round trip ahead, and the count must be true at "ready"
 		c.rows.Total = max(c.rows.Total, c.App.Status.Events)
 	}
@@ -72,7 +72,7 @@ func (c *View) follow() {
 		c.seeking = false
 		return
 	}
-	c.landing.Get(app, "/events/locate", "seq", format.ID(now.selected))
+	c.landing.Get(app, "/events/locate", app.SearchParams("seq", format.ID(now.selected))...)
 	if c.seeking = !c.landing.Loaded; c.landing.Loaded && !c.hidden() {
 		c.grid.Jump(c.landing.Value.Row)
 	}

@@ -3,6 +3,7 @@ package state
 import (
 	"strings"
 
+	"binlens/core/filter/term"
 	"binlens/core/model"
 )
 
@@ -81,34 +82,20 @@ func (s *State) SetFilter(filter string) {
 }
 
 // Narrow adds a term to the filter.
-func (s *State) Narrow(term string) { s.SetFilter(both(s.Filter, term)) }
+func (s *State) Narrow(by string) { s.SetFilter(both(s.Filter, by)) }
 
 // ShowEvents opens the event table on the events behind a figure: those that
 // match both the filter and a term.
-func (s *State) ShowEvents(term string) {
-	s.Go(Place{View: EventsView, Filter: both(s.Filter, term), Selected: model.NoEvent})
+func (s *State) ShowEvents(selected string) {
+	s.Go(Place{View: EventsView, Filter: both(s.Filter, selected), Selected: model.NoEvent})
 }
 
 // both joins two filters so that each must match.
 func both(a, b string) string {
-	if a == "" || a == b {
-		return b
-	}
-	if b == "" {
+	if a == b {
 		return a
 	}
-	return grouped(a) + " " + grouped(b)
-}
-
-// grouped brackets a filter that may hold an "or". Needless brackets are harmless.
-func grouped(filter string) string {
-	words := strings.FieldsFunc(filter, func(r rune) bool { return strings.ContainsRune(" \t\n()'\"`", r) })
-	for _, word := range words {
-		if strings.EqualFold(word, "or") {
-			return "(" + filter + ")"
-		}
-	}
-	return filter
+	return term.And(a, b)
 }
 
 // Select shows an event in the detail pane; model.NoEvent closes the pane.
@@ -149,6 +136,7 @@ func (s *State) Revisit(entry int) {
 func (s *State) startOver(view View, filter string) {
 	s.Place = Place{View: view, Filter: filter, Selected: model.NoEvent}
 	first := s.history.first + len(s.history.places)
+	s.pausedFilter = ""
 	s.history = history{places: []Place{s.Place}, first: first, left: map[View]Place{}}
 	s.window.ReplaceHistory(first)
 }

@@ -50,14 +50,15 @@ type State struct {
 	// Reveals counts the calls of Reveal, so that a list can scroll to the selection.
 	Reveals int
 
-	window    Window
-	history   history
-	files     files
-	zone      zone
-	keys      []Key
-	active    map[request]bool // requests on screen; true if asked for in this render
-	focus     string
-	intercept func([]bridge.File)
+	window       Window
+	history      history
+	files        files
+	zone         zone
+	keys         []Key
+	active       map[request]bool // requests on screen; true if asked for in this render
+	focus        string
+	pausedFilter string
+	intercept    func([]bridge.File)
 }
 
 // New returns the state of a page with nothing open.
