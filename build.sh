@@ -8,14 +8,8 @@ command=${1:-build}
 [ $# -eq 0 ] || shift
 
 case $command in
-build | serve | package)
+build | serve | test | package)
 	exec go run ./internal/buildtool "$command" "$@"
-	;;
-test)
-	go run ./internal/buildtool build
-	# Go's test cache cannot see that browser tests depend on the wasm programs.
-	[ $# -gt 0 ] || set -- ./...
-	exec go test -count=1 -timeout 30m "$@"
 	;;
 bench)
 	go run ./internal/buildtool build

@@ -11,7 +11,7 @@ function watchPicks() {
   /** @type {Batch[]} */
   const waiting = [];
   /** @type {(batch: Batch) => void} */
-  let deliver = (batch) => waiting.push(batch);
+  let deliver = (batch) => void waiting.push(batch);
 
   for (const input of document.querySelectorAll("input")) {
     const take = () => {

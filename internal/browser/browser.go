@@ -11,7 +11,6 @@ package browser
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -113,8 +112,7 @@ func Launch(t T) *Page {
 	return page
 }
 
-// find returns the first of the programs that is on PATH. Without one the test
-// is skipped, which CI does not allow.
+// find returns the first of the programs that is on PATH, or skips the test.
 func find(t T, programs ...string) string {
 	t.Helper()
 	for _, name := range programs {
@@ -122,13 +120,17 @@ func find(t T, programs ...string) string {
 			return path
 		}
 	}
-	if os.Getenv("CI") == "true" {
-		t.Fatalf("%s is not on PATH, and CI=true forbids skipping", programs[0])
-	}
-	// go test hides the reason for a skip unless it is verbose.
-	fmt.Fprintln(os.Stderr, "SKIPPED: a browser test, because "+programs[0]+" is not on PATH")
-	t.Skipf("%s is not on PATH", programs[0])
+	skip(t, programs[0]+" is not on PATH")
 	return ""
+}
+
+// skip skips the test, or fails it in CI.
+func skip(t T, reason string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatalf("%s, and CI=true forbids skipping", reason)
+	}
+	t.Skipf("SKIPPED: %s", reason)
 }
 
 // Run performs any chromedp action on the page; what names it in a failure.
@@ -166,5 +168,6 @@ func (p *Page) describe() string {
 	if err != nil {
 		shown = "the page does not answer: " + err.Error()
 	}
-	return shown + "\nconsole: " + strings.Join(p.Console(), "\n")
+	console := p.Console()
+	return shown + "\nconsole, last lines: " + strings.Join(console[max(len(console)-5, 0):], "\n")
 }

@@ -1,4 +1,4 @@
-// Command buildtool is the program behind build.sh's build, serve and package.
+// Command buildtool is the program behind build.sh's build, serve, test and package.
 package main
 
 import (
@@ -37,6 +37,8 @@ func run(args []string) error {
 	switch args[0] {
 	case "serve":
 		return serve(hosted, args[1:])
+	case "test":
+		return test(args[1:])
 	case "package":
 		release, err := build.Release()
 		if err != nil {

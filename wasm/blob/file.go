@@ -37,8 +37,8 @@ type File struct {
 
 	reader *Reader
 	blob   js.Value
-	// next is where the last read ended, and run the bytes read in a row up to there.
-	next, run int64
+	// The reads from runStart up to runEnd have followed one another.
+	runStart, runEnd int64
 }
 
 // Open wraps a JavaScript File.
@@ -64,14 +64,14 @@ func (f *File) ReadAt(dst []byte, offset int64) (int, error) {
 }
 
 func (f *File) fill(dst []byte, offset int64) error {
-	if offset != f.next {
-		f.run = 0
+	end := offset + int64(len(dst))
+	if follows := f.runStart <= offset && offset <= f.runEnd && f.runEnd < end; !follows {
+		f.runStart = offset
 	}
-	f.next = offset + int64(len(dst))
-	f.run += int64(len(dst))
+	f.runEnd = end
 
 	s := f.reader.streams.take(f, offset)
-	if s == nil && f.run >= streamThreshold {
+	if s == nil && end-f.runStart >= streamThreshold {
 		s = f.reader.streams.open(f, offset)
 	}
 	if s == nil {

@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	// bufferSize is the most that one read of a stream delivers.
+	// bufferSize is what one read of a stream delivers.
 	bufferSize = 1 << 20
+	// maxSkip is the gap that is cheaper to read through than to start anew.
+	maxSkip = 1 << 20
 	// maxIdleStreams bounds the streams kept in case their reader goes on.
 	maxIdleStreams = 3
 )
@@ -44,7 +46,8 @@ func (s *stream) advance() error {
 	buffer := js.Global().Get("Uint8Array").New(s.chunk.Get("buffer"))
 	// The read takes the buffer away, and gives it back only if it succeeds.
 	s.chunk = js.Undefined()
-	result, err := jsutil.Await(s.reader.Call("read", buffer))
+	whole := jsutil.Object(jsutil.Fields{"min": js.ValueOf(min(bufferSize, s.file.Size-s.end))})
+	result, err := jsutil.Await(s.reader.Call("read", buffer, whole))
 	if err != nil {
 		return err
 	}
@@ -63,10 +66,10 @@ type streams struct {
 	spare js.Value
 }
 
-// take returns a stream that stands at offset, or nil.
+// take returns a stream that stands at or shortly before offset, or nil.
 func (ss *streams) take(file *File, offset int64) *stream {
 	for i, s := range ss.idle {
-		if s.file.blob.Equal(file.blob) && s.start <= offset && offset <= s.end {
+		if s.file.blob.Equal(file.blob) && s.start <= offset && offset <= s.end+maxSkip {
 			ss.idle = slices.Delete(ss.idle, i, i+1)
 			return s
 		}
