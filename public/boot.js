@@ -5,7 +5,7 @@
 var binlens = {
   onPick: watchPicks(),
   /** @type {WebAssembly.Module | undefined} */
-  engine: undefined,
+  module: undefined,
   workerURL: "",
   /** @type {Map<string, File>} */
   samples: new Map(),
@@ -15,19 +15,20 @@ boot().catch((error) => fail(`Binlens could not start: ${error instanceof Error 
 
 async function boot() {
   if (typeof WebAssembly === "undefined") throw new Error("this browser has WebAssembly turned off.");
-  const [app, engine] = await Promise.all([compile("app.wasm"), compile("engine.wasm"), loadSamples()]);
+  const program = WebAssembly.compileStreaming(load("binlens.wasm", "application/wasm"));
+  const [module] = await Promise.all([program, loadSamples()]);
   forbidConnections();
 
   // A worker loaded by URL would escape the policy; one made from a blob inherits it.
   const scripts = ["go-runtime", "worker-source"].map((id) => element(`#${id}`).textContent ?? "");
   binlens.workerURL = URL.createObjectURL(new Blob(scripts, { type: "text/javascript" }));
-  binlens.engine = engine;
+  binlens.module = module;
 
   // Vugu evals its renderer once, which the policy forbids. The build has put
   // that script on the page already.
   const realEval = window.eval;
   window.eval = () => void (window.eval = realEval);
-  runProgram(app, {}, (cause) => fail(`Binlens stopped unexpectedly (${cause}). Reload the page to start again.`));
+  runProgram(module, () => {}, (cause) => fail(`Binlens stopped unexpectedly (${cause}). Reload the page to start again.`));
 }
 
 /** Policies add up, and no script can take one back. */
@@ -36,11 +37,6 @@ function forbidConnections() {
   policy.httpEquiv = "Content-Security-Policy";
   policy.content = "default-src 'none'; script-src 'wasm-unsafe-eval'; worker-src blob:; img-src data:";
   document.head.append(policy);
-}
-
-/** @param {string} name */
-async function compile(name) {
-  return WebAssembly.compileStreaming(await load(name, "application/wasm"));
 }
 
 async function loadSamples() {

@@ -1,18 +1,27 @@
-// Runs a Go program, on the page or in a worker.
+// Runs the Go program, on the page or in a worker.
 
 const go = new Go();
 
+/** What a worker shares with Go. github.com/syumai/workers looks for it even on the page. */
+var context = {
+  binding: /** @type {Binding} */ ({}),
+  /** @type {Map<string, File>} */
+  files: new Map(),
+  /** @type {MessagePort[]} */
+  pool: [],
+};
+
 /**
- * Runs the program until it crashes: neither of ours ever returns.
+ * Runs the program until it crashes: it never returns.
  *
  * What Go prints as it crashes could quote a log, so only the source locations
  * reach the console. The first line goes to onCrash, for the screen.
  *
  * @param {WebAssembly.Module} module
- * @param {WebAssembly.Imports} imports what the program needs besides Go's runtime
+ * @param {() => void} ready called in a worker, once the engine takes requests
  * @param {(cause: string) => void} onCrash
  */
-function runProgram(module, imports, onCrash) {
+function runProgram(module, ready, onCrash) {
   const maxOutput = 16384;
   const decoder = new TextDecoder();
   let output = "";
@@ -44,7 +53,7 @@ function runProgram(module, imports, onCrash) {
   };
   go.exit = (code) => crash(`exit status ${code}`);
 
-  WebAssembly.instantiate(module, { ...go.importObject, ...imports })
+  WebAssembly.instantiate(module, { ...go.importObject, workers: { ready } })
     .then((instance) => go.run(instance))
     .catch(crash);
 }

@@ -15,15 +15,6 @@
 /** @typedef {{type: "files", files: [handle: string, file: File][]}} Files */
 /** @typedef {{credit: number, wake: () => void}} Flow */
 
-/** What this script and the Go program share. */
-var context = {
-  binding: /** @type {Binding} */ ({}),
-  /** @type {Map<string, File>} */
-  files: new Map(),
-  /** @type {MessagePort[]} */
-  pool: [],
-};
-
 /** @type {Map<number, Flow>} */
 const flows = new Map();
 
@@ -34,7 +25,7 @@ self.onmessage = ({ data: { module, port, pool } }) => {
     port.onmessage = ({ data }) => receive(port, data);
     self.postMessage({ type: "ready" });
   };
-  runProgram(module, { workers: { ready } }, (cause) => self.postMessage({ type: "crashed", cause }));
+  runProgram(module, ready, (cause) => self.postMessage({ type: "crashed", cause }));
 };
 
 /**

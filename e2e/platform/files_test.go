@@ -153,10 +153,10 @@ func TestFilesGivenBeforeBootAreKept(t *testing.T) {
 
 func TestMissingProgramIsExplained(t *testing.T) {
 	p, files := browser.Launch(t), probeSite(t)
-	delete(files, "engine.wasm")
+	delete(files, "binlens.wasm")
 	p.Navigate(browser.Serve(t, files))
 	p.WaitState("error")
-	expect(t, "the message", p.Text("#failure"), "Binlens could not start: engine.wasm did not load (HTTP 404).")
+	expect(t, "the message", p.Text("#failure"), "Binlens could not start: binlens.wasm did not load (HTTP 404).")
 }
 
 // BenchmarkRead measures how fast a worker gets at a file, alone and with a

@@ -19,10 +19,10 @@ import (
 const cores = 3
 
 var probeBuild = sync.OnceValues(func() (*site.Build, error) {
-	return site.Compile(site.Programs{App: "e2e/platform/probe/app", Engine: "e2e/platform/probe/engine"})
+	return site.Compile("e2e/platform/probe")
 })
 
-// probeSite is the real page, scripts and glue around the programs in probe/.
+// probeSite is the real page, scripts and glue around the program in probe/.
 func probeSite(t testing.TB) site.Files {
 	t.Helper()
 	build, err := probeBuild()

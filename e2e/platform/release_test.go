@@ -22,7 +22,7 @@ import (
 const downloadBudget = 4_500_000
 
 var productRelease = sync.OnceValues(func() (site.Files, error) {
-	build, err := site.Compile(site.Product())
+	build, err := site.Compile(site.Product)
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,7 @@ type Page struct {
 	capture
 }
 
-var product = sync.OnceValues(func() (*site.Build, error) { return site.Compile(site.Product()) })
+var product = sync.OnceValues(func() (*site.Build, error) { return site.Compile(site.Product) })
 
 // Product returns the site, which is compiled once for each test binary.
 func Product(t T) *site.Build {

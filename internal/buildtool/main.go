@@ -23,7 +23,7 @@ func run(args []string) error {
 	if len(args) == 0 {
 		return errors.New("run this through ./build.sh")
 	}
-	build, err := site.Compile(site.Product())
+	build, err := site.Compile(site.Product)
 	if err != nil {
 		return err
 	}

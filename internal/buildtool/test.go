@@ -18,7 +18,7 @@ func test(args []string) error {
 	if len(args) == 0 {
 		args = []string{"./..."}
 	}
-	// Go's test cache cannot see that browser tests depend on the wasm programs.
+	// Go's test cache cannot see that browser tests depend on the wasm program.
 	cmd := exec.Command("go", append([]string{"test", "-json", "-count=1", "-timeout=30m"}, args...)...)
 	cmd.Stderr = os.Stderr
 	events, err := cmd.StdoutPipe()

@@ -13,43 +13,34 @@ import (
 	"binlens/internal/reloop"
 )
 
-// Programs names the two main packages that make a site.
-type Programs struct {
-	App, Engine string
-}
-
-// Product returns the programs of Binlens itself.
-func Product() Programs {
-	return Programs{App: "wasm/app", Engine: "wasm/engine"}
-}
+// Product is the main package of Binlens itself.
+const Product = "wasm"
 
 // Build is a compiled site, ready to be laid out as Hosted or as SingleFile.
 type Build struct {
 	root, goroot string
-	programs     Programs
+	main         string
 	// assets are what the page loads as it boots, by their path in the site.
 	assets Files
 	page   page
 }
 
-// Compile regenerates the Vugu components and compiles programs in the module
-// that holds the working directory. Equal sources give equal bytes.
-func Compile(programs Programs) (*Build, error) {
+// Compile regenerates the Vugu components and compiles the package main, in the
+// module that holds the working directory. Equal sources give equal bytes.
+func Compile(main string) (*Build, error) {
 	root, err := goOutput("", nil, "list", "-m", "-f", "{{.Dir}}")
 	if err != nil {
 		return nil, err
 	}
-	b := &Build{root: root, programs: programs, assets: Files{}}
+	b := &Build{root: root, main: main, assets: Files{}}
 	if b.goroot, err = goOutput(root, nil, "env", "GOROOT"); err != nil {
 		return nil, err
 	}
 	if err := generateComponents(root, b.goroot); err != nil {
 		return nil, err
 	}
-	for name, pkg := range map[string]string{"app.wasm": programs.App, "engine.wasm": programs.Engine} {
-		if b.assets[name], err = compileWasm(root, pkg); err != nil {
-			return nil, err
-		}
+	if b.assets["binlens.wasm"], err = compileWasm(root, main); err != nil {
+		return nil, err
 	}
 	samples, err := readFiles(filepath.Join(root, "public"), "samples/*.gz")
 	if err != nil {

@@ -19,7 +19,7 @@ func (b *Build) Hosted() (Files, error) {
 	maps.Copy(files, b.assets)
 	var assets []asset
 	for _, name := range b.assets.Names() {
-		// The hash keeps a cache from pairing this page with another build's programs.
+		// The hash keeps a cache from pairing this page with another build's program.
 		sum := sha256.Sum256(b.assets[name])
 		assets = append(assets, asset{Name: name, URL: fmt.Sprintf("%s?v=%x", name, sum[:6])})
 	}

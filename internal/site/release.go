@@ -72,7 +72,7 @@ func zipFiles(files Files) ([]byte, error) {
 	return archive.Bytes(), err
 }
 
-// licences gathers the licence of Go and of each module linked into the programs.
+// licences gathers the licence of Go and of each module linked into the program.
 func (b *Build) licences() ([]byte, error) {
 	folders, err := b.linkedModules()
 	if err != nil {
@@ -98,7 +98,7 @@ func (b *Build) licences() ([]byte, error) {
 // linkedModules returns the folder of each module by its name and version.
 func (b *Build) linkedModules() (map[string]string, error) {
 	const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
-	listing, err := goOutput(b.root, wasmEnv(), "list", "-deps", "-f", format, "./"+b.programs.App, "./"+b.programs.Engine)
+	listing, err := goOutput(b.root, wasmEnv(), "list", "-deps", "-f", format, "./"+b.main)
 	if err != nil {
 		return nil, err
 	}

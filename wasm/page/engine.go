@@ -78,7 +78,7 @@ func (e *engine) spawn(port js.Value, pool []js.Value, onReady func()) {
 			crashed("the browser refused to run its worker")
 		}
 	})
-	start := jsutil.Fields{"module": e.boot.Get("engine"), "port": port, "pool": jsutil.Array(pool...)}
+	start := jsutil.Fields{"module": e.boot.Get("module"), "port": port, "pool": jsutil.Array(pool...)}
 	worker.Call("postMessage", jsutil.Object(start), jsutil.Array(append(pool, port)...))
 }
 

@@ -15,6 +15,9 @@ import (
 	"binlens/wasm/jsutil"
 )
 
+// Inside reports whether the program is running in a worker.
+func Inside() bool { return js.Global().Get("WorkerGlobalScope").Truthy() }
+
 // Serve answers requests until the worker is terminated.
 func Serve(handler http.Handler) {
 	s := &server{handler: handler, cancels: map[string]context.CancelFunc{}}
@@ -28,7 +31,7 @@ func Serve(handler http.Handler) {
 	select {}
 }
 
-// shared returns the object that public/worker.js shares with this program.
+// shared returns the object that the scripts in public/ share with this program.
 func shared() js.Value { return js.Global().Get("context") }
 
 // server adapts the workers module, which expects one request in a program's

@@ -1,7 +1,5 @@
 //go:build js && wasm
 
-// Command app stands in for the views: it hands bridge.Host to the tests as
-// the global "probe", so they can drive it into corners that no view reaches.
 package main
 
 import (
@@ -16,7 +14,8 @@ import (
 	"binlens/wasm/page"
 )
 
-func main() {
+// runPage hands bridge.Host to the tests as the global "probe".
+func runPage() {
 	host := page.NewHost()
 	probe := jsutil.Object(jsutil.Fields{"files": jsutil.Array(), "events": jsutil.Array(), "renders": js.ValueOf(0)})
 	js.Global().Set("probe", probe)

@@ -1,7 +1,5 @@
 //go:build js && wasm
 
-// Command engine stands in for the real one, with handlers that stream, fail,
-// spin and crash on request.
 package main
 
 import (
@@ -23,7 +21,8 @@ type engine struct {
 	busy int
 }
 
-func main() {
+// serveEngine serves handlers that stream, fail, spin and crash on request.
+func serveEngine() {
 	e := &engine{host: worker.NewHost()}
 	mux := http.NewServeMux()
 	mux.HandleFunc("/lines", e.lines)
