@@ -44,12 +44,12 @@ func singleFileURL(t *testing.T) string {
 }
 
 // knownLog returns a log, and an expression that holds once the event table has
-// a row for each event that the server listed in it, and one for its header.
+// a row for each event that the server listed in it.
 func knownLog(t *testing.T) (paths []string, listed string) {
 	scenario := fixture.Get(t, "mysql-8.4/gtid")
 	return scenario.Logs, fmt.Sprintf(`document.body.dataset.state === "ready" &&
 		document.querySelector('[role=grid][aria-label=Events][aria-rowcount="%d"]')?.textContent.includes("Format_desc")`,
-		len(scenario.Events(t))+1)
+		len(scenario.Events(t)))
 }
 
 func TestReleasesOpenALog(t *testing.T) {

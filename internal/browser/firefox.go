@@ -16,7 +16,7 @@ import (
 )
 
 // firefoxLifetime bounds a whole Firefox session.
-const firefoxLifetime = 3 * time.Minute
+const firefoxLifetime = 2 * time.Minute
 
 // quietFirefox keeps Firefox itself off the network.
 const quietFirefox = `
