@@ -82,7 +82,7 @@ func (p *parser) valueAttribute(col *Column) bool {
 	case p.Accept("NULL"):
 		col.Null = Null
 	case p.Accept("DEFAULT"):
-		col.HasDefault = true
+		col.HasDefault = !p.Token.Is("NULL")
 		if p.Accept("NEXT", "VALUE", "FOR") || p.Accept("PREVIOUS", "VALUE", "FOR") {
 			p.table("")
 		} else {

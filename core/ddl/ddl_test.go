@@ -42,7 +42,7 @@ func TestSpellings(t *testing.T) {
 	for odd, plain := range map[string]string{
 		"create /* c */ table `d` . `t` ( `a` int default -1 comment 'NOT NULL' ) row_format dynamic, `x`=1":         "CREATE TABLE t (a INT DEFAULT 0)",
 		"CREATE TABLE t (a INT DEFAULT NEXT VALUE FOR first, CONSTRAINT c CHECK (a > 0) NOT ENFORCED)":               "CREATE TABLE t (a INT DEFAULT 0)",
-		"CREATE TABLE t (a INT NOT NULL DEFAULT NULL) /*!50100 PARTITION BY LIST (a) (PARTITION p VALUES IN (1)) */": "CREATE TABLE t (a INT NOT NULL DEFAULT 0)",
+		"CREATE TABLE t (a INT NOT NULL DEFAULT NULL) /*!50100 PARTITION BY LIST (a) (PARTITION p VALUES IN (1)) */": "CREATE TABLE t (a INT NOT NULL)",
 		"ALTER IGNORE TABLE t WAIT 5 ADD COLUMN (a INT), LOCK=NONE, ALTER INDEX i INVISIBLE;":                        "ALTER TABLE t ADD a INT",
 		"ALTER TABLE t ORDER BY a DESC, b, MODIFY t.a INT":                                                           "ALTER TABLE t CHANGE a a INT",
 		"ALTER TABLE t DROP PARTITION a, b":                                                                          "ALTER TABLE t",

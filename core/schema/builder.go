@@ -29,7 +29,8 @@ func newBuilder(folded bool) *builder {
 		History: &History{
 			timelines: make(map[sqltext.TableName][]*version),
 			links:     make(map[sqltext.TableName][]*link),
-			dumped:    make(map[string][]*entry),
+			dumped:    make(map[sqltext.TableName]*entry),
+			namesakes: make(map[string]*entry),
 			folded:    folded,
 		},
 		databases: make(map[string]*database),

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"slices"
 	"strings"
 
 	"binlens/core/charset"
@@ -50,8 +49,11 @@ func (d *Dump) evaluate() *contents {
 		b.apply(s, parsed, err)
 		b.gaps = nil // one unreadable statement casts no doubt on the others
 		for _, p := range b.problems[reported:] {
-			c.problems = append(c.problems, Problem{Dump: d.Name, Table: p.Table, Message: text.place() + p.Message})
+			c.problems = append(c.problems, Problem{Dump: d.Name, Table: p.Table, Message: atLine(text.Line) + p.Message})
 		}
+	}
+	if d.Problem != "" {
+		c.problems = append(c.problems, Problem{Dump: d.Name, Message: d.Problem})
 	}
 	for _, name := range b.Tables() {
 		c.collect(b, name)
@@ -85,45 +87,11 @@ func (b *builder) adopt(c *contents, redefined map[string]bool) {
 		if b.current(e.name).name != e.name {
 			b.caseMatters = true
 		}
-		lower := strings.ToLower(e.name.Name)
-		b.dumped[lower] = append(b.dumped[lower], e)
+		b.dumped[b.key(e.name)], b.namesakes[strings.ToLower(e.name.Name)] = e, e
 	}
 	for _, l := range c.links {
 		adopted := *l
 		adopted.dumped = true
 		b.link(adopted)
 	}
-}
-
-// place puts every dump's tables among the versions.
-func (b *builder) place(dumps []*contents) {
-	p := placer{History: b.History, byName: make(map[string][]sqltext.TableName), listed: make(map[sqltext.TableName]bool)}
-	for key := range b.timelines {
-		p.byName[key.Name] = append(p.byName[key.Name], key)
-	}
-	for _, c := range dumps {
-		for _, e := range c.entries {
-			p.listed[b.key(e.name)] = true
-		}
-	}
-	for _, c := range dumps {
-		p.placeDump(c)
-	}
-}
-
-// placer finds where in the logs each dump can have been taken.
-type placer struct {
-	*History
-	byName map[string][]sqltext.TableName // keys, by their table's name
-	listed map[sqltext.TableName]bool     // keys that some dump defines
-}
-
-// keysFor returns the timelines that an entry may describe. One that names no
-// database yields to any that does.
-func (p *placer) keysFor(e *entry) []sqltext.TableName {
-	key := p.key(e.name)
-	if key.DB != "" {
-		return []sqltext.TableName{key}
-	}
-	return slices.DeleteFunc(slices.Clone(p.byName[key.Name]), func(k sqltext.TableName) bool { return k.DB != "" && p.listed[k] })
 }

@@ -42,7 +42,7 @@ func TestLoggedFunctionColumns(t *testing.T) {
 	log := readLogs(t, filepath.Join(fixture.Corpus(t), "public", "rpl_unfiltered_hidden_gcol.000001"))
 	first := log.changes[0]
 	table, _, _ := schema.Build(log.statements, nil).Resolve(first.table, first.seq)
-	if got, want := summarize(table), "a b !hidden!1:hidden key[]"; got != want {
+	if got, want := summarize(table), "a !hidden!1:hidden b key[]"; got != want {
 		t.Errorf("got %s, want %s: %s", got, want, table.Note)
 	}
 }

@@ -24,8 +24,9 @@ var ErrNoDefinitions = errors.New("it has no CREATE TABLE statement; make a dump
 type Dump struct {
 	Name       string
 	Statements []DumpStatement
-	MySQL      bool // it is known not to be from MariaDB
-	Snapshot   bool // a dump tool wrote it in one run
+	Problem    string // why the text could not be read to its end, if so
+	MySQL      bool   // it is known not to be from MariaDB
+	Snapshot   bool   // a dump tool wrote it in one run
 	// Completed is the closing date read as UTC, in seconds, or 0.
 	// It is really in the time zone of the machine that ran the tool.
 	Completed int64
@@ -38,7 +39,7 @@ type DumpStatement struct {
 	DB, SQL string // in UTF-8; DB is "" when the dump names none
 }
 
-func (s DumpStatement) place() string { return fmt.Sprintf("Line %d: ", s.Line) }
+func atLine(n int) string { return fmt.Sprintf("Line %d: ", n) }
 
 // ReadDump reads the output of mysqldump, mariadb-dump or SHOW CREATE TABLE,
 // skipping any data. A statement that cannot be parsed is no error here: it is
@@ -56,7 +57,9 @@ func ReadDump(name string, r io.Reader) (*Dump, error) {
 			return nil, fmt.Errorf("line %d: it has more than %d MiB of definitions", scanner.Item().Line, MaxDumpDDL>>20)
 		}
 	}
-	if err := scanner.Err(); err != nil {
+	if err := scanner.Err(); errors.Is(err, dumptext.ErrUnclosed) {
+		reader.Problem = atLine(scanner.Item().Line) + sentence(err.Error())
+	} else if err != nil {
 		return nil, err
 	}
 	if len(reader.Statements) == 0 {

@@ -67,6 +67,14 @@ func TestDumpErrors(t *testing.T) {
 	}
 }
 
+func TestScriptCutShort(t *testing.T) {
+	history := schema.Build(nil, []*schema.Dump{readDump(t, "dump", []byte(dumpAB+"\nINSERT INTO t VALUES ('a"))})
+	got := fmt.Sprint(history.Tables(), history.Problems())
+	if want := "[t] [{0 dump  Line 2: A quote is never closed, so nothing after it was read.}]"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func dumpWithData(header string, lines int) []byte {
 	row := `(1,'some text, it\'s here',3.5,NULL),`
 	return []byte(header + dumpAB + "\n" + strings.Repeat("INSERT INTO `t` VALUES "+strings.Repeat(row, 28000)+"(2);\n", lines))

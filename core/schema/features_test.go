@@ -81,9 +81,10 @@ func checkFeatures(t *testing.T, db *dbtest.DB) {
 		if db.Version < f.since {
 			continue
 		}
-		db.ResetLogs()
 		db.Apply("SET NAMES utf8mb4; DROP DATABASE IF EXISTS d; CREATE DATABASE d; USE d;" + f.sql + "; INSERT IGNORE t VALUES ();")
-		log := readLogs(t, db.FlushLogs()...)
+		paths, err := db.Logs()
+		must(t, err)
+		log := readLogs(t, paths...)
 		dump := readDump(t, "dump", []byte(db.Rows("SHOW CREATE TABLE d.t")[0][1]))
 		last := log.changes[len(log.changes)-1]
 		for _, history := range []*schema.History{schema.Build(log.statements, nil), schema.Build(nil, []*schema.Dump{dump})} {
@@ -121,10 +122,24 @@ func TestFeaturesAgainstServers(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, in dbtest.Install) {
 		db := dbtest.Start(t, in)
 		checkClientOutput(t, db)
+		checkCreateIfNotExists(t, db)
 		checkFeatures(t, db)
 		if in.Version >= 80001 {
 			db.Exec("SET GLOBAL binlog_row_metadata = FULL")
 			checkFeatures(t, db)
 		}
 	})
+}
+
+// checkCreateIfNotExists starts the log with two CREATEs that look alike, of which one did nothing.
+func checkCreateIfNotExists(t *testing.T, db *dbtest.DB) {
+	db.Exec("CREATE TABLE d.old (x INT)")
+	db.ResetLogs()
+	db.Exec("CREATE TABLE IF NOT EXISTS d.old (a INT)", "CREATE TABLE IF NOT EXISTS d.new (a INT)")
+	history := schema.Build(readLogs(t, db.FlushLogs()...).statements, nil)
+	old, _, _ := history.Resolve(ints("old", 1), 99)
+	made, _, _ := history.Resolve(ints("new", 1), 99)
+	if names(old) != "?" || names(made) != "a" && db.Version >= 80000 {
+		t.Errorf("got %s for the table that existed, and %s for the new one", names(old), names(made))
+	}
 }

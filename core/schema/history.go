@@ -25,7 +25,8 @@ import (
 type History struct {
 	timelines map[sqltext.TableName][]*version // by key
 	links     map[sqltext.TableName][]*link    // by key of the table that sets them off
-	dumped    map[string][]*entry              // by table name in lower case
+	dumped    map[sqltext.TableName]*entry     // one for each key that a dump defines
+	namesakes map[string]*entry                // one for each table name, in lower case
 	folded    bool                             // names that differ only in case are one table
 	hasGaps   bool
 	problems  []Problem

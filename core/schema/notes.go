@@ -1,7 +1,10 @@
 package schema
 
 import (
+	"cmp"
 	"strings"
+
+	"binlens/core/sqltext"
 )
 
 const bringDump = "Add a schema dump from the time of these rows, or the logs back to the table's CREATE TABLE"
@@ -26,28 +29,24 @@ func (h *History) dumpNote(e *entry) string {
 
 // whyUnknown explains a version that no definition reaches, and says what would help.
 func (h *History) whyUnknown(v *version) string {
-	var elsewhere *entry
-	for _, e := range h.dumped[strings.ToLower(v.name.Name)] {
-		switch {
-		case v.absent:
-		case e.name.DB != "" && h.key(e.name) != h.key(v.name):
-			elsewhere = e
-		case e.def == nil:
-			return sentence("in the dump " + e.dump.Name + ", " + e.doubt + ". " + bringDump)
-		case v.doubt != "":
-			return sentence(v.doubt + ", and the dump " + e.dump.Name + " may be from before that. " + bringDump)
-		default:
-			return sentence("the logs change or replace this table, and the dump " + e.dump.Name +
-				" may describe it at another time. " + bringDump)
-		}
-	}
+	e := cmp.Or(h.dumped[h.key(v.name)], h.dumped[h.key(sqltext.TableName{Name: v.name.Name})])
+	namesake := h.namesakes[strings.ToLower(v.name.Name)]
+	var why string
 	switch {
 	case v.absent:
-		return sentence("according to the DDL in the logs there is no such table at this point. " + bringDump)
+		why = "according to the DDL in the logs there is no such table at this point"
+	case e != nil && e.def == nil:
+		why = "in the dump " + e.dump.Name + ", " + e.doubt
+	case e != nil && v.doubt != "":
+		why = v.doubt + ", and the dump " + e.dump.Name + " may describe the table at another time"
+	case e != nil:
+		why = "the logs change or replace this table, and the dump " + e.dump.Name + " may describe it at another time"
 	case v.doubt != "":
-		return sentence(v.doubt + ". " + bringDump)
-	case elsewhere != nil:
-		return sentence("the dump " + elsewhere.dump.Name + " has " + elsewhere.name.String() + ", but not this table. " + bringDump)
+		why = v.doubt
+	case namesake != nil:
+		why = "the dump " + namesake.dump.Name + " has " + namesake.name.String() + ", but not this table"
+	default:
+		return "The logs have no CREATE TABLE for this table. Add a schema dump (mysqldump --no-data), or paste the output of SHOW CREATE TABLE."
 	}
-	return sentence("the logs have no CREATE TABLE for this table. Add a schema dump (mysqldump --no-data), or paste the output of SHOW CREATE TABLE")
+	return sentence(why + ". " + bringDump)
 }

@@ -94,7 +94,7 @@ func (m *ddlMaker) clause() string {
 	case 9, 10, 11:
 		return m.keyClause()
 	case 12:
-		return m.pick("CONVERT TO CHARACTER SET "+m.charset(), "DEFAULT CHARSET="+m.charset(), "COLLATE latin1_bin COMMENT='x'",
+		return m.pick("CONVERT TO CHARACTER SET "+m.pick("latin1", "utf8mb4", "gbk"), "DEFAULT CHARSET="+m.charset(), "COLLATE latin1_bin COMMENT='x'",
 			"ALTER "+m.oldName()+" SET DEFAULT 1", "FORCE", "ALGORITHM=COPY", "ORDER BY "+m.oldName())
 	}
 	return m.vendor([]string{"ADD SYSTEM VERSIONING", "DROP SYSTEM VERSIONING", "ENGINE=MyISAM", "ENGINE InnoDB"},

@@ -82,6 +82,12 @@ func (s *Statement) parse() (ddl.Statement, error) {
 	return ddl.Parse(s.SQL, ddl.Context{DB: s.DB, Mode: sqltext.Mode(s.SQLMode), MariaDB: s.MariaDB, Version: s.Version})
 }
 
+// madeTable reports whether a CREATE TABLE IF NOT EXISTS is known to have had an effect.
+// MySQL adds START TRANSACTION when it logs the table that a CREATE ... SELECT made.
+func (s *Statement) madeTable() bool {
+	return s.Atomic || s.MariaDB && s.Version >= mariaDBSkipsNoOpCreate || strings.HasSuffix(s.SQL, " START TRANSACTION")
+}
+
 // mention names the statement in a sentence.
 func (s *Statement) mention() string {
 	text := "the gap in the logs"

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"errors"
+	"strings"
 
 	"binlens/core/ddl"
 	"binlens/core/schema/tabledef"
@@ -60,8 +61,7 @@ func (b *builder) createTable(s *ddl.CreateTable) {
 		return
 	}
 	old := b.current(s.Name)
-	certain := b.now.Atomic || b.now.MariaDB && b.now.Version >= mariaDBSkipsNoOpCreate
-	if s.IfNotExists && !certain && !old.absent {
+	if s.IfNotExists && !b.now.madeTable() && !old.absent {
 		if old.def == nil && old.doubt == "" {
 			b.push(derive(old, s.Name, step{}), b.now).doubt = b.now.mention() + " has IF NOT EXISTS, and the table may have existed in another form"
 		}
@@ -141,6 +141,8 @@ func (b *builder) rename(old *version, to sqltext.TableName) {
 
 func (b *builder) drop(name sqltext.TableName) {
 	old := b.current(name)
+	// Servers rewrite DROP TABLE, in lower case if they ignore case.
+	b.caseMatters = b.caseMatters || old.known() && old.name != name && name.Name != strings.ToLower(name.Name)
 	b.unlink(name)
 	if b.now.ErrorCode != 0 {
 		b.push(&version{name: name, doubt: b.now.mention() + " failed part way"}, b.now)

@@ -31,7 +31,7 @@ func (h *History) Versions(db, table string) []Version {
 		if v.from() == v.to() || v.absent && len(out) == 0 {
 			continue
 		}
-		described := Version{From: v.from(), To: v.to(), Dropped: v.absent, Note: h.whyUnknown(v)}
+		described := Version{From: v.from(), To: v.to(), Dropped: v.absent}
 		if v.begin != nil {
 			described.Time, described.SQL = v.begin.Time, v.begin.SQL
 		}
@@ -39,6 +39,8 @@ func (h *History) Versions(db, table string) []Version {
 			described.describe(v.def, rows.FromLog, logNote(v))
 		} else if def := v.soleReading(); def != nil {
 			described.describe(def, rows.FromDump, h.dumpNote(v.readings[0].entry))
+		} else {
+			described.Note = h.whyUnknown(v)
 		}
 		out = append(out, described)
 	}

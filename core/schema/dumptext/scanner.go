@@ -15,6 +15,9 @@ import (
 // MaxStatement limits the bytes in one definition.
 const MaxStatement = 16 << 20
 
+// ErrUnclosed ends a scan when the data in the last Item swallowed the rest of the text.
+var ErrUnclosed = errors.New("a quote is never closed, so nothing after it was read")
+
 // bufferSize is how much of a line is looked at in one piece.
 const bufferSize = 256 << 10
 

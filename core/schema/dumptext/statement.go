@@ -19,8 +19,8 @@ func (s *Scanner) statement(keep bool) bool {
 		// Pasted definitions have no delimiter.
 		done = done || s.ends && sp.atRest() && string(s.delimiter) == ";" && s.fill() && startsAnother(s.rest, sp.code)
 	}
-	if sp.quote != 0 && !keep && !s.tool && s.err == nil {
-		s.err = fmt.Errorf("line %d: the statement has a quote that is never closed", s.item.Line)
+	if sp.quote != 0 && sp.quote != '\n' && !keep && !s.tool && s.err == nil {
+		s.err = ErrUnclosed
 	}
 	return keep && sp.code
 }

@@ -25,7 +25,7 @@ func (t *Table) Alter(c *ddl.Changes, env Env) (*Table, error) {
 	if err := a.columns(); err != nil {
 		return nil, err
 	}
-	if len(next.Columns) > MaxColumns || len(t.Keys)+len(c.Keys) > 2*MaxKeys {
+	if len(next.Columns) > MaxColumns || len(t.Keys)+len(c.Keys) > MaxKeys {
 		return nil, errTooLarge()
 	}
 	if err := a.keys(); err != nil {

@@ -104,7 +104,7 @@ func reinterpreted(labels []ddl.Label, from, to *charset.Charset) []ddl.Label {
 	keepsASCII := (from == nil || from.ASCII) && (to == nil || to.ASCII)
 	labels = slices.Clone(labels)
 	for i, label := range labels {
-		if !keepsASCII || charset.ASCIIPrefix([]byte(label.Text)) < len(label.Text) {
+		if !keepsASCII || charset.ASCIIPrefix([]byte(label.Text)) < len(label.Text) || strings.Contains(label.Text, "\x00") {
 			labels[i] = ddl.Label{Text: "?", Raw: true}
 		}
 	}
@@ -113,7 +113,7 @@ func reinterpreted(labels []ddl.Label, from, to *charset.Charset) []ddl.Label {
 
 // promoteTimestamp gives the first TIMESTAMP its automatic ON UPDATE, if it asks for nothing else.
 func (t *Table) promoteTimestamp() {
-	i := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Type.Family == ddl.Timestamp || c.OnUpdate })
+	i := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Type.Family == ddl.Timestamp })
 	if i < 0 {
 		return
 	}

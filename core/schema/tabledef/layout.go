@@ -54,7 +54,7 @@ func (t *Table) Layouts(count int, server Server) iter.Seq[[]*Column] {
 		for absent := range 1 << min(t.count(isOptional), maxOptional) {
 			declared := t.without(absent)
 			added, ok := t.added(count-len(declared), server)
-			if ok && !orders(declared, func(cols []*Column) bool { return yield(slices.Concat(cols, added)) }) {
+			if ok && !orders(append(declared, added...), yield) {
 				return
 			}
 		}
@@ -96,14 +96,16 @@ func (t *Table) implicitPeriod(name string) bool {
 		!slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.RowEnd })
 }
 
-// added returns the n columns that a server logs after the declared ones, if n can be right.
+// added returns the n columns that a server logs beside the declared ones, if n can be right.
 func (t *Table) added(n int, server Server) ([]*Column, bool) {
 	if !server.MariaDB {
 		if n == 0 || server.Version >= omitsFunctionColumns {
 			return nil, n == 0
 		}
-		cols := t.functionColumns()
-		return cols, n == len(cols)
+		// It stays where it was as columns are added, so only a single one can be found again.
+		col := hidden(FunctionPrefix+"1", ddl.Type{})
+		col.Floating = true
+		return []*Column{col}, n == 1 && t.keyExpressions() == 1 && t.count(isFloating) == 0
 	}
 	var cols []*Column
 	if t.implicitPeriod(RowEndName) {
@@ -128,18 +130,17 @@ func hidden(name string, t ddl.Type) *Column {
 	return &Column{Column: ddl.Column{Name: name, Type: t, Generated: true, Invisible: true}, Hidden: true}
 }
 
-// functionColumns returns the columns behind MySQL's functional indexes. Their
-// order is not tracked, so their names only number them.
-func (t *Table) functionColumns() []*Column {
-	var cols []*Column
+// keyExpressions counts the key parts that MySQL backs with a hidden column.
+func (t *Table) keyExpressions() int {
+	n := 0
 	for _, key := range t.Keys {
 		for _, part := range key.Parts {
 			if part.Column == "" {
-				cols = append(cols, hidden(FunctionPrefix+strconv.Itoa(len(cols)+1), ddl.Type{}))
+				n++
 			}
 		}
 	}
-	return cols
+	return n
 }
 
 // likelihood says whether MariaDB enforces a unique key through a hidden hash column.

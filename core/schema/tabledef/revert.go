@@ -35,7 +35,7 @@ func (t *Table) showsOptions(c *ddl.Changes, env Env) bool {
 	want.Columns = slices.Clone(t.Columns)
 	want.setOptions(c, env)
 	return want.Versioned == t.Versioned && !differs(want.Charset, t.Charset) &&
-		slices.EqualFunc(want.Columns, t.Columns, func(a, b *Column) bool { return !differs(a.Encoding, b.Encoding) })
+		slices.EqualFunc(want.Columns, t.Columns, func(a, b *Column) bool { return b.Optional || !differs(a.Encoding, b.Encoding) })
 }
 
 // showsLastMove checks the last FIRST or AFTER, which no other clause can have undone.

@@ -18,7 +18,7 @@ import (
 // The limits of a definition. Servers allow no more.
 const (
 	MaxColumns = 4096
-	MaxKeys    = 256
+	MaxKeys    = 512
 )
 
 // Table is a definition.
