@@ -18,6 +18,9 @@ const (
 	// The first range is small, so that the first rows are there at once.
 	firstRangeBytes = 128 << 10
 	rangeBytes      = 8 << 20
+
+	// inheritedSource stands for a relay log's source file until the range before has told it.
+	inheritedSource = "\x00"
 )
 
 // Options say where the work is done and what else is known.
@@ -142,10 +145,10 @@ func (b *builder) run(ctx context.Context, defined *decode.Catalog) error {
 // guess plans the scan of a range, assuming that the file goes on as it starts.
 func (b *builder) guess(s span) pool.Piece[scanRange] {
 	f := b.files[s.file]
-	r := scanRange{From: decode.Mark{File: s.file, Point: stream.Start(f.Log)}, Until: s.to}
+	r := scanRange{From: decode.Mark{File: s.file, Point: stream.Start(f.Log), SourceFile: inheritedSource}, Until: s.to}
 	if s.from > f.Log.Start {
-		r.Guess, r.From.SourceFile = true, f.head.SourceFile
-		r.From.Point = stream.Point{Offset: s.from, Format: f.Format, Context: f.head.Point.Context}
+		r.Guess = true
+		r.From.Point = stream.Point{Offset: s.from, Format: f.Format, Context: f.context}
 		if f.Format == nil || !f.readable {
 			r.Until = s.from
 		}
@@ -186,11 +189,8 @@ func (b *builder) confirms(guessed *scanned) bool {
 	if len(guessed.Blocks) == 0 || guessed.Start != b.at.Point.Offset || b.at.Open != nil || b.at.Point.Group != nil {
 		return false
 	}
-	assumed := guessed.Blocks[0].Start
-	if assumed.Point.Format == nil || b.at.Point.Format == nil {
-		return assumed.Point.Format == b.at.Point.Format && assumed.SourceFile == b.at.SourceFile
-	}
-	return *assumed.Point.Format == *b.at.Point.Format && assumed.SourceFile == b.at.SourceFile
+	assumed, actual := guessed.Blocks[0].Start.Point.Format, b.at.Point.Format
+	return assumed == actual || assumed != nil && actual != nil && *assumed == *actual
 }
 
 // WithDumps returns the history with other schema dumps applied. It returns nil

@@ -127,6 +127,7 @@ func (b *builder) merge(s *scanned, shift int64) {
 	tables := b.tables.add(s.Maps, b.files)
 	for _, block := range s.Blocks {
 		block.Start.Point.Format = b.shared(block.Start.Point.Format)
+		b.inheritSource(&block.Start)
 		block.FirstTxn, b.txns = b.txns, b.txns+int64(block.Txns)
 		block.Tables = b.tables.count(block.Tables, tables)
 		f.GTIDs.AddSet(block.GTIDs)
@@ -150,8 +151,15 @@ func (b *builder) merge(s *scanned, shift int64) {
 	b.crossing = append(b.crossing, s.Crossing...)
 	b.statements[f.Server] = append(b.statements[f.Server], s.Statements...)
 	b.needsDefinitions = b.needsDefinitions || slices.ContainsFunc(s.Maps, func(m mapUse) bool { return m.NeedsDefinition })
+	b.inheritSource(&s.End)
 	b.at, b.carry = s.End, s.Carry
 	f.EndSeq, f.EndBlock, f.LastType = b.at.Seq, len(b.blocks), event.Type(s.LastType)
+}
+
+func (b *builder) inheritSource(m *decode.Mark) {
+	if m.SourceFile == inheritedSource {
+		m.SourceFile = b.at.SourceFile
+	}
 }
 
 // shared avoids a copy of the format in each block that came from another worker.

@@ -23,7 +23,7 @@ type Input struct {
 // probed is what the two ends of a file tell, before it is scanned.
 type probed struct {
 	File
-	head     decode.Mark // at its first transaction
+	context  stream.Context // at its first transaction
 	readable bool
 	hasTxn   bool
 	closedAt uint32 // the time of its closing Rotate
@@ -43,7 +43,7 @@ func probe(ctx context.Context, in Input, workshop *decode.Workshop) (*probed, e
 	for n := 0; n < headEvents && !p.hasTxn && d.Next(); n++ {
 		p.learn(&d.Event)
 	}
-	p.head, p.Format = d.Mark(), d.Event.Format
+	p.context, p.Format = d.Stream().Point().Context, d.Event.Format
 	if in.Log.Paged != nil {
 		p.Number, p.certain = int64(in.Log.Paged.Number), true
 	} else if h, next, ok := d.Stream().ClosingRotate(); ok && p.readable && (!p.Relay || h.ServerID == p.ServerID) {
