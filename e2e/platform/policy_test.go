@@ -25,8 +25,8 @@ func attempts(url string) string {
 			socket: () => until(new WebSocket(url.replace("http", "ws")), "open"),
 			events: () => until(new EventSource(url), "open"),
 			import: () => import(url),
-			worker: () => until(new Worker(url), "message"),
 			...(globalThis.document ? {
+				worker: () => until(new Worker(url), "message"),
 				image: () => add("img", {src: url}),
 				script: () => add("script", {src: url}),
 				style: () => add("link", {rel: "stylesheet", href: url}),
