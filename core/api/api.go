@@ -25,6 +25,7 @@ func New(host session.Host) http.Handler {
 	mux := http.NewServeMux()
 	s.routeSession(mux)
 	s.routeListing(mux)
+	s.routeInspect(mux)
 	s.routeFilter(mux)
 	s.routeCaveats(mux)
 	return mux

@@ -31,7 +31,7 @@ func (o Options) Images(t *rows.Table, row *rows.Row) model.RowChange {
 }
 
 func (o Options) column(t *rows.Table, i int, row *rows.Row) model.ColumnChange {
-	c := model.ColumnChange{Index: i, Name: t.ColumnName(i), Type: t.Columns[i].TypeName(), Key: slices.Contains(t.Key, i)}
+	c := model.ColumnChange{Index: i, Name: t.ColumnName(i), Type: o.TypeName(t, i), Key: slices.Contains(t.Key, i)}
 	switch {
 	case row.Before == nil:
 		c.After = new(o.Value(t, i, row.After[i]))

@@ -3,6 +3,7 @@ package app
 import (
 	"github.com/vugu/vugu"
 
+	"binlens/ui/detail"
 	"binlens/ui/events"
 	"binlens/ui/filterbar"
 	"binlens/ui/state"
@@ -26,5 +27,6 @@ func NewFrame() *Frame {
 		&events.GoTo{},
 	}
 	frame.toolbar = &filterbar.Bar{}
+	frame.detail = &detail.Pane{}
 	return frame
 }

@@ -103,9 +103,15 @@ func (c *Change) actions(s side) []state.Action {
 		filter.Do = func() { c.App.Narrow(text) }
 	}
 	copying := state.Action{Label: "Copy the value"}
+	viewing := state.Action{Label: "Open in the viewer"}
+	// A change that was put together from several events has no one value to ask for.
+	if target := valueOf(c.Of, s); c.Of.Seq > 0 && (s.value.State == "" || s.value.State == model.ValueUndecodable) {
+		copying.Do = func() { target.Copy(c.App, "the value") }
+		viewing.Do = func() { target.Open(c.App) }
+	}
 	if s.value.Whole() {
 		copying.Do = func() { c.App.Copy("the value", s.value.Text) }
 	}
 	changes := term.And(term.Table(c.Of.DB, c.Of.Table), term.Changed(s.column.Name))
-	return []state.Action{copying, filter, {Label: "Filter by changes to " + s.column.Name, Do: func() { c.App.Narrow(changes) }}}
+	return []state.Action{viewing, copying, filter, {Label: "Filter by changes to " + s.column.Name, Do: func() { c.App.Narrow(changes) }}}
 }
