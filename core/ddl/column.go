@@ -36,7 +36,7 @@ func (p *parser) column(c *Changes, db string, change ColumnChange) {
 	}
 	// MySQL makes both keys of a column that asks for both; MariaDB makes one.
 	key := Key{Parts: []KeyPart{{Column: col.Name}}, Unique: true, IfNotExists: change.Conditional}
-	if unique && !(primary && p.ctx.MariaDB) {
+	if unique && (!primary || !p.ctx.MariaDB) {
 		c.Keys = append(c.Keys, key)
 	}
 	if primary {

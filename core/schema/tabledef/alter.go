@@ -203,8 +203,8 @@ func (a *alteration) attributes() {
 			t.edit(i).Null = ddl.NotNull
 		}
 	}
-	if a.env.LegacyTimestamps && len(a.changes.Columns) > 0 {
-		t.promoteTimestamp()
+	if a.env.LegacyTimestamps {
+		t.promoteTimestamp(a.changes.Columns)
 	}
 	slices.SortStableFunc(t.Keys, func(x, y ddl.Key) int { return t.rank(x) - t.rank(y) })
 }

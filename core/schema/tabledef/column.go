@@ -27,6 +27,9 @@ func (t *Table) define(declared ddl.Column, c *ddl.Changes, env Env) *Column {
 		col.Encoding = CharsetNamed(col.Charset, t.Charset, t.Charset)
 		if c.ConvertTo != "" && col.converts(env) {
 			col.Encoding = CharsetNamed(c.ConvertTo, nil, env.Charset)
+			if col.Type.Family == ddl.Text && !env.MariaDB {
+				col.Type.Size, col.Type.Length = 0, 0 // MySQL may size it after the column that it replaces
+			}
 		}
 	}
 	// Whether a bare TIMESTAMP allows NULL depends on a setting; the table map will tell.
@@ -111,10 +114,10 @@ func reinterpreted(labels []ddl.Label, from, to *charset.Charset) []ddl.Label {
 	return labels
 }
 
-// promoteTimestamp gives the first TIMESTAMP its automatic ON UPDATE, if it asks for nothing else.
-func (t *Table) promoteTimestamp() {
+// promoteTimestamp gives the first TIMESTAMP its automatic ON UPDATE, if it was just defined and asks for nothing else.
+func (t *Table) promoteTimestamp(defined []ddl.ColumnChange) {
 	i := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Type.Family == ddl.Timestamp })
-	if i < 0 {
+	if i < 0 || !slices.ContainsFunc(defined, func(c ddl.ColumnChange) bool { return c.Name == t.Columns[i].Name }) {
 		return
 	}
 	if c := t.Columns[i]; c.Null != ddl.Null && !c.HasDefault && !c.OnUpdate && !c.Generated && !c.RowStart && !c.RowEnd {

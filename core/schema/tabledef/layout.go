@@ -115,8 +115,8 @@ func (t *Table) added(n int, server Server) ([]*Column, bool) {
 		cols = []*Column{{Column: start}, {Column: end}}
 	}
 	hashes := n - len(cols)
-	// An optional column must not pass for a hash that a later ALTER did away with.
-	unlisted := t.count(isOptional) > 0
+	// A definition that was worked backwards can lack a key that had a hash.
+	unlisted := t.MoreKeys || t.count(isOptional) > 0
 	if hashes < t.countHashed(always) || hashes > t.countHashed(perhaps) && !unlisted {
 		return nil, false
 	}

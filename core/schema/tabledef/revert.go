@@ -138,9 +138,8 @@ func (t *Table) dropShadowed() {
 
 // revertKeys reports false if the keys cannot be the result of the changes.
 func (t *Table) revertKeys(c *ddl.Changes) bool {
-	complete := !t.MoreKeys
 	for _, key := range slices.Backward(c.Keys) {
-		if !t.removeAdded(key) && complete && !key.Implicit && !key.IfNotExists {
+		if !t.removeAdded(key) && !t.MoreKeys {
 			return false
 		}
 	}
