@@ -26,6 +26,12 @@ func (t *Table) Revert(c *ddl.Changes, env Env) (*Table, error) {
 	if err := prev.revertColumns(t, c, env); err != nil {
 		return nil, err
 	}
+	if err := prev.revertRenames(t, c); err != nil {
+		return nil, err
+	}
+	if err := prev.restoreDropped(c.DropColumns); err != nil {
+		return nil, err
+	}
 	prev.revertAttributes(c, env)
 	return &prev, nil
 }
@@ -51,13 +57,17 @@ func (t *Table) showsLastMove(c *ddl.Changes) bool {
 	return true
 }
 
-// revertColumns turns t, a copy of after, into the table before the changes.
+// revertColumns undoes ADD, CHANGE and MODIFY in t, a copy of after. It leaves nil for an added column.
 func (t *Table) revertColumns(after *Table, c *ddl.Changes, env Env) error {
-	for _, change := range c.Columns {
+	for k, change := range c.Columns {
 		i := after.index(change.Name)
+		// A clause need not show if it may have been skipped, or if a later one redefines its column.
+		final := !change.Conditional && !slices.ContainsFunc(c.Columns[k+1:], func(later ddl.ColumnChange) bool {
+			return sameName(later.Name, change.Name)
+		})
 		switch {
 		case i < 0 && change.Conditional && (change.Old != "" || vacates(c, change.Name)):
-		case i < 0 || !change.Conditional && !after.Columns[i].shows(after.define(change.Column, c, env)):
+		case i < 0 || final && !after.Columns[i].shows(after.define(change.Column, c, env)):
 			return ErrNotResult
 		case t.Columns[i] == nil: // added, and then modified by the same statement
 		case change.Old == "" && change.Conditional:
@@ -73,6 +83,11 @@ func (t *Table) revertColumns(after *Table, c *ddl.Changes, env Env) error {
 			}
 		}
 	}
+	return nil
+}
+
+// revertRenames gives t, which still has its columns where after does, their old names.
+func (t *Table) revertRenames(after *Table, c *ddl.Changes) error {
 	for _, rename := range c.RenameColumns {
 		switch i := after.index(rename.To); {
 		case i < 0 && rename.IfExists:
@@ -91,7 +106,7 @@ func (t *Table) revertColumns(after *Table, c *ddl.Changes, env Env) error {
 		}
 		return name, false
 	})
-	return t.restoreDropped(c.DropColumns)
+	return nil
 }
 
 // vacates reports whether the changes drop or redefine a column.
