@@ -103,7 +103,7 @@ func TestChangedFileAsksForAnotherDrop(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, size := range []int{100_000, mib} {
-			expect(t, name, call(p, pattern{0, size, size}.path(handle)), "error: "+name+" has changed, moved or become unreadable "+
+			expect(t, name, call(p, pattern{0, size, size}.path(handle)), "error: the file has changed, moved or become unreadable "+
 				"since it was picked: drop it again, or copy it first if the server is still writing to it")
 		}
 	}

@@ -16,6 +16,19 @@ func TestEmptyPageIsAccessible(t *testing.T) {
 	}
 }
 
+func TestPageRecoversFromADeadWorker(t *testing.T) {
+	p := browser.Open(t)
+	logs, listed := knownLog(t)
+	p.Drop(logs...)
+	p.Wait(listed)
+	browser.EvalInWorkers[bool](p, `new BroadcastChannel("crash").onmessage = () => go.exit(2), true`)
+	browser.Eval[bool](p, `new BroadcastChannel("crash").postMessage(0), true`)
+	p.WaitState("error")
+	p.WaitText("body", "The engine stopped unexpectedly (exit status 2).")
+	p.ClickText("button", "Read again")
+	p.Wait(listed)
+}
+
 // BenchmarkBoot times a load from localhost until the engine is ready, each in
 // a new browser.
 func BenchmarkBoot(b *testing.B) {

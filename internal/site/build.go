@@ -64,7 +64,9 @@ func compileWasm(root, pkg string) ([]byte, error) {
 	program := filepath.Join(cache, strings.ReplaceAll(pkg, "/", "-")+".wasm")
 	// On one file system the output is moved into place, so tests can build side by side.
 	env := append(wasmEnv(), "GOTMPDIR="+cache)
-	if _, err := goOutput(root, env, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "./"+pkg); err != nil {
+	// Inlining in the views, whose generated code is long and repetitive, would add 3% to the download.
+	const viewFlags = "-gcflags=binlens/ui/...=-l"
+	if _, err := goOutput(root, env, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", viewFlags, "-o", program, "./"+pkg); err != nil {
 		return nil, err
 	}
 	linked, err := os.ReadFile(program)
