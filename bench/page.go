@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"binlens/internal/browser"
 )
 
@@ -56,6 +58,14 @@ func whenReady(expression string) trial {
 		page, _ := pick(t, s)
 		return sample{time: browser.Eval[milliseconds](page, expression).duration(), memory: page.WasmMemory()}
 	})
+}
+
+func search(t browser.T, s *subject) sample {
+	page, _ := pick(t, s)
+	page.Type("#filter", `"`+needle+`"`)
+	browser.Eval[bool](page, "globalThis.searching = timeSearch(); true")
+	page.Press(kb.Enter)
+	return sample{time: browser.Eval[milliseconds](page, "searching").duration(), memory: page.WasmMemory()}
 }
 
 // read times Chromium alone: one worker reads the files and does nothing with them.

@@ -28,13 +28,26 @@ function when(condition) {
   });
 }
 
+/**
+ * @param {string} type
+ * @returns {Promise<number>} the time of the next event of that type
+ */
+function next(type) {
+  return new Promise((resolve) => addEventListener(type, (event) => resolve(event.timeStamp), true));
+}
+
 /** @returns {Promise<{firstRows: number, ready: number, events: number}>} times from the next pick */
 async function timeOpening() {
-  /** @type {number} */
-  const start = await new Promise((resolve) => addEventListener("change", (event) => resolve(event.timeStamp), true));
+  const start = await next("change");
   const [firstRows, ready] = await Promise.all([when(topRow), when(() => document.body.dataset.state === "ready")]);
   await new Promise((resolve) => setTimeout(resolve, 300)); // for the final count to be drawn
   return { firstRows: firstRows - start, ready: ready - start, events: Number(eventGrid().ariaRowCount) };
+}
+
+/** @returns {Promise<number>} from the next key to the final count of a search that finds nothing */
+async function timeSearch() {
+  const start = await next("keydown");
+  return (await when(() => document.querySelector(".filter-tally")?.textContent?.trim() === "0 events")) - start;
 }
 
 /**

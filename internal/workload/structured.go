@@ -47,7 +47,10 @@ func (g *Generator) jsonValue(depth int) string {
 	return g.jsonString(g.IntN(12))
 }
 
-func (g *Generator) jsonString(n int) string { return textLiteral(g.characters(g.script(), n)) }
+// jsonString avoids U+001F, which MySQL 5.7 prints unescaped and so as invalid JSON.
+func (g *Generator) jsonString(n int) string {
+	return textLiteral(strings.ReplaceAll(g.characters(g.script(), n), "\x1f", "\x1e"))
+}
 
 // jsonEdit changes a document in place, which MySQL can log as a partial update.
 func (g *Generator) jsonEdit(column string) string {
