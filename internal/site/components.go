@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"go/format"
 	"io/fs"
 	"maps"
 	"os"
@@ -90,7 +91,12 @@ func updateGenerated(dir, scratch string) error {
 			}
 		}
 	}
-	for name, content := range fresh {
+	for name, generated := range fresh {
+		// vugugen does not format the file that it merges its output into.
+		content, err := format.Source(generated)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
 		if !bytes.Equal(content, current[name]) {
 			if err := os.WriteFile(filepath.Join(dir, name), content, 0o644); err != nil {
 				return err

@@ -53,7 +53,7 @@ func (f *File) ReadAt(dst []byte, offset int64) (int, error) {
 	n := int(min(int64(len(dst)), max(f.Size-offset, 0)))
 	if n > 0 && f.fill(dst[:n], offset) != nil {
 		// Browsers do not say which it was, and their own text only puzzles.
-		return 0, errors.New("the file has changed, moved or become unreadable since it was picked: "+
+		return 0, errors.New("the file has changed, moved or become unreadable since it was picked: " +
 			"drop it again, or copy it first if the server is still writing to it")
 	}
 	if n < len(dst) {
