@@ -48,7 +48,7 @@ func (w *Writer) Append(dst []byte, t *Table, from, to []value.Value) ([]byte, e
 	case from == nil:
 		out, err = w.appendInsert(out, t, to)
 	case to == nil:
-		out, err = w.appendWhere(append(append(out, "DELETE FROM "...), t.Quoted...), t, from)
+		out, err = w.appendWhere(append(append(out, "DELETE FROM "...), t.Quoted...), t, from, false)
 	default:
 		out, err = w.appendUpdate(out, t, from, to)
 	}
@@ -103,7 +103,12 @@ func (w *Writer) appendInsert(dst []byte, t *Table, image []value.Value) (_ []by
 func (w *Writer) appendUpdate(dst []byte, t *Table, from, to []value.Value) (_ []byte, err error) {
 	dst = append(append(append(dst, "UPDATE "...), t.Quoted...), " SET "...)
 	for n, i := range w.columns {
-		if dst, err = to[i].AppendSQLAssign(appendSeparator(dst, n, ", "), t.columns[i], t.dialect); err != nil {
+		if dst = appendSeparator(dst, n, ", "); w.yields(t, i, from) {
+			dst, err = t.appendAssignIfUnchanged(dst, i, &from[i], &to[i])
+		} else {
+			dst, err = to[i].AppendSQLAssign(dst, t.columns[i], t.dialect)
+		}
+		if err != nil {
 			return dst, t.columnError(i, err)
 		}
 	}
@@ -112,10 +117,25 @@ func (w *Writer) appendUpdate(dst []byte, t *Table, from, to []value.Value) (_ [
 			dst = append(append(append(append(dst, ", "...), t.columns[i]...), " = "...), t.columns[i]...)
 		}
 	}
-	return w.appendWhere(dst, t, from)
+	return w.appendWhere(dst, t, from, true)
 }
 
-func (w *Writer) appendWhere(dst []byte, t *Table, image []value.Value) (_ []byte, err error) {
+// yields reports whether a verified update tolerates a newer value in a column,
+// and keeps it: any write to the row moves an ON UPDATE timestamp.
+func (w *Writer) yields(t *Table, column int, from []value.Value) bool {
+	return w.Verify && t.Unique && t.Columns[column].OnUpdate && from[column].State != value.NotLogged &&
+		slices.ContainsFunc(w.columns, func(i int) bool { return !t.Columns[i].OnUpdate })
+}
+
+func (t *Table) appendAssignIfUnchanged(dst []byte, i int, from, to *value.Value) (_ []byte, err error) {
+	if dst, err = from.AppendSQLMatch(append(append(dst, t.columns[i]...), " = IF("...), t.columns[i], t.dialect); err != nil {
+		return dst, err
+	}
+	dst, err = to.AppendSQL(append(dst, ", "...), t.dialect)
+	return append(append(append(dst, ", "...), t.columns[i]...), ')'), err
+}
+
+func (w *Writer) appendWhere(dst []byte, t *Table, image []value.Value, isUpdate bool) (_ []byte, err error) {
 	dst = append(dst, " WHERE "...)
 	if w.Guard != "" {
 		dst = append(append(dst, w.Guard...), " AND "...)
@@ -128,7 +148,7 @@ func (w *Writer) appendWhere(dst []byte, t *Table, image []value.Value) (_ []byt
 		return dst, err
 	}
 	for _, i := range w.columns {
-		if image[i].State == value.NotLogged || slices.Contains(t.Identity, i) {
+		if image[i].State == value.NotLogged || slices.Contains(t.Identity, i) || isUpdate && w.yields(t, i, image) {
 			continue
 		}
 		if dst, err = image[i].AppendSQLMatch(append(dst, " AND "...), t.columns[i], t.dialect); err != nil {

@@ -1,0 +1,249 @@
+package undo
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"binlens/core/model"
+	"binlens/core/value"
+)
+
+// Plan is an analysis with the user's decisions applied.
+type Plan struct {
+	model.UndoPlan
+	*Analysis
+	options model.UndoOptions
+
+	moves     []move // one for each step
+	conflicts map[*row]*conflict
+	alone     map[*row]bool // rows that the script does not touch
+	listed    []*row        // those in conflict, oldest first
+}
+
+// Plan applies decisions. It reads no logs.
+func (a *Analysis) Plan(options model.UndoOptions) (*Plan, error) {
+	p := &Plan{Analysis: a, options: options, moves: make([]move, len(a.steps)), conflicts: map[*row]*conflict{}, alone: map[*row]bool{}}
+	restored := p.rewindRows()
+	if err := p.makeRoom(); err != nil {
+		return nil, err
+	}
+	p.summarise(restored)
+	return p, p.checkOptions()
+}
+
+func (r *row) id() string { return r.steps[0].ref.String() }
+
+func (p *Plan) choice(r *row) model.UndoChoice {
+	if choice, decided := p.options.Choices[r.id()]; decided {
+		return choice
+	}
+	return p.options.All
+}
+
+// decision is the choice for a row in conflict, if it can be carried out.
+func (p *Plan) decision(r *row) model.UndoChoice {
+	if choice := p.choice(r); choice != model.UndoRestore || p.conflicts[r].canRestore {
+		return choice
+	}
+	return ""
+}
+
+// rewindRows returns how many rows had values that a later write has restored.
+func (p *Plan) rewindRows() (restored int64) {
+	var writer statementWriter
+	var scratch []byte
+	for _, r := range p.rows {
+		if len(r.steps) == 0 {
+			continue
+		}
+		w := r.rewind(p.choice(r), p.moves)
+		if w.conflict != nil {
+			p.conflicts[r], p.alone[r] = w.conflict, p.choice(r) == ""
+		} else if w.alreadyRestored {
+			restored++
+		}
+		for _, s := range r.steps {
+			var err error
+			if scratch, err = writer.appendMove(scratch[:0], s, p.moves[s.index]); err != nil {
+				p.leave(r, &conflict{reason: unwritable, step: s, now: r.now, later: r.lastKept, columns: s.changedColumns()})
+			}
+		}
+	}
+	return restored
+}
+
+func (p *Plan) leave(r *row, c *conflict) { p.conflicts[r], p.alone[r] = c, true }
+
+// appendMove appends the statement of a move, if it is one.
+func (w *statementWriter) appendMove(dst []byte, s *step, m move) ([]byte, error) {
+	if m.isNone() {
+		return dst, nil
+	}
+	from, to := m.from.values(s.shape), m.to.values(s.shape)
+	if from == nil && !s.shape.Stored.In(to) || from != nil && s.shape.Unique && !s.shape.Identity.In(from) {
+		return dst, value.ErrNotLogged
+	}
+	return w.append(dst, s.shape.Table, from, to, &s.setting)
+}
+
+// makeRoom runs the moves in order, to find those that need a key or unique
+// value which another row holds. Their rows are left alone, which may in turn
+// keep a value from a row that has moved already.
+func (p *Plan) makeRoom() error {
+	for range MaxKnockOns {
+		if replacing, settled := p.tryMoves(); settled {
+			for i, replaced := range replacing {
+				p.moves[i].from = replaced
+			}
+			return nil
+		}
+	}
+	return limitError(fmt.Sprintf("conflicts lead to further ones over %d times", MaxKnockOns))
+}
+
+// tryMoves returns the rows that inserts have to replace, by step.
+func (p *Plan) tryMoves() (replacing map[int]image, settled bool) {
+	holders, moved := p.holdersNow(), map[*row]bool{}
+	replacing, settled = map[int]image{}, true
+	for _, s := range slices.Backward(p.steps) {
+		r, m := s.row, p.moves[s.index]
+		if p.alone[r] || m.isNone() {
+			continue
+		}
+		holder, key := holders.other(r, m.to, nil)
+		if holder != nil && key == 0 && !m.from.exists() && len(holder.steps) == 0 && r.steps[0].before.exists() {
+			// Overwriting the newer row is possible, unless a third one is in the way too.
+			if third, thirdKey := holders.other(r, m.to, holder); third != nil {
+				holder, key = third, thirdKey
+			} else if c := taken(s, holder, key, true); p.choice(r) == model.UndoRestore {
+				p.conflicts[r], replacing[s.index] = c, holder.now
+				holders.set(holder.now, nil)
+				holder = nil
+			} else {
+				p.leave(r, c)
+			}
+		}
+		if holder == nil {
+			holders.set(m.from, nil)
+			holders.set(m.to, r)
+			moved[r] = true
+			continue
+		}
+		// A row that the selection both made and deleted need not come back on the way.
+		if !p.alone[r] && (r.steps[0].before.exists() || !r.gone || p.conflicts[r] != nil) {
+			p.conflicts[r] = taken(s, holder, key, false)
+		}
+		p.alone[r], settled = true, settled && !moved[r]
+	}
+	return replacing, settled
+}
+
+func taken(s *step, holder *row, key int, canRestore bool) *conflict {
+	c := &conflict{reason: keyTaken, step: s, now: holder.now, later: holder.lastKept, columns: s.changedColumns(), canRestore: canRestore}
+	if key > 0 {
+		c.reason = valueTaken
+	}
+	if c.later.File == "" && len(holder.steps) > 0 { // it holds the value because it is left alone
+		c.later = holder.steps[len(holder.steps)-1].at
+	}
+	return c
+}
+
+// holders says which row has each value of a unique key.
+type holders map[string]*row
+
+func (p *Plan) holdersNow() holders {
+	h := holders{}
+	for _, r := range p.rows {
+		if !r.gone {
+			h.set(r.now, r)
+		}
+	}
+	return h
+}
+
+// uniqueValues visits the unique values of an image, with the place of their key in its shape.
+func (m image) uniqueValues(yield func(key int, text []byte) bool) {
+	if !m.exists() {
+		return
+	}
+	values := m.values(m.shape)
+	for key := range m.shape.keys {
+		if text, ok := m.shape.appendValue(nil, key, values); ok && (key > 0 || m.shape.Unique) && !yield(key, text) {
+			return
+		}
+	}
+}
+
+func (h holders) set(m image, r *row) {
+	for _, text := range m.uniqueValues {
+		h[string(text)] = r
+	}
+}
+
+// other returns a row besides the given ones that has a unique value of an image.
+func (h holders) other(r *row, m image, besides *row) (holder *row, key int) {
+	for key, text := range m.uniqueValues {
+		if holder := h[string(text)]; holder != nil && holder != r && holder != besides {
+			return holder, key
+		}
+	}
+	return nil, 0
+}
+
+func (p *Plan) summarise(restored int64) {
+	p.Tables, p.Obstacles, p.Warnings = p.tables, p.obstacles.list(), p.warnings.list()
+	if restored > 0 {
+		p.Warnings = append(p.Warnings, model.UndoFinding{Seq: model.NoEvent,
+			Text: fmt.Sprintf("Later writes have already put the earlier values back in %s. Those values are left as they are.", plural(restored, "row"))})
+	}
+	for _, t := range p.tables {
+		p.Changes += t.Inserts + t.Updates + t.Deletes
+	}
+	for _, s := range p.steps {
+		r := s.row
+		if p.conflicts[r] != nil && (p.alone[r] || p.moves[s.index].isNone() && p.decision(r) == model.UndoKeep) {
+			p.LeftAlone++
+		}
+		switch {
+		case s != r.steps[0]:
+		case p.conflicts[r] != nil:
+			if p.listed = append(p.listed, r); p.decision(r) == "" {
+				p.Undecided++
+			}
+		case r.lastKept.Seq > s.Seq && !r.gone:
+			p.KeptRows++
+		}
+	}
+	p.Conflicts = len(p.listed)
+	switch {
+	case len(p.Obstacles) > 0 && !p.options.Partial:
+		p.Refusal = "The undo would be incomplete or unsafe."
+	case p.Changes == 0:
+		p.Refusal = "The selection has no committed row changes that can be undone."
+	}
+}
+
+func (p *Plan) checkOptions() error {
+	if p.options.Batch < 0 {
+		return errors.New("a batch cannot have a negative number of rows")
+	}
+	for _, choice := range append(slices.Collect(maps.Values(p.options.Choices)), p.options.All) {
+		if choice != "" && choice != model.UndoKeep && choice != model.UndoRestore {
+			return fmt.Errorf("%q is no decision: say keep or restore", choice)
+		}
+	}
+	return nil
+}
+
+// Complete reports whether the script undoes all that was selected, or that the user chose.
+func (p *Plan) Complete() bool { return p.Refusal == "" && len(p.Obstacles) == 0 && p.Undecided == 0 }
+
+func plural(n int64, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

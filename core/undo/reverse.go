@@ -1,0 +1,142 @@
+package undo
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"binlens/core/decode"
+	"binlens/core/dml"
+	"binlens/core/gtid"
+	"binlens/core/index"
+	"binlens/core/rows"
+)
+
+// reversal says which statements to write. It travels by gob.
+type reversal struct {
+	Scope scope
+	// Marked lists the tables whose statements the caller has to find again, unless it needs all.
+	Marked  map[tableID]bool
+	MarkAll bool
+}
+
+// reversed is the statements of a part, newest first, each as if nothing had followed it.
+type reversed struct {
+	Text  []byte
+	Marks []mark
+	Count int64 // statements without a mark
+}
+
+// mark is where the statement of a change is in the text. It may be empty.
+type mark struct {
+	Change     ref
+	Start, End int
+}
+
+func scriptJob() index.Job[reversal, reversed] {
+	// Text is several times the size of its events, and a few parts wait for each worker.
+	const partBlocks = 2
+	return index.Job[reversal, reversed]{Name: "undo-script", PartBlocks: partBlocks, Run: reverse}
+}
+
+func reverse(ctx context.Context, part *index.Part, params reversal) (reversed, error) {
+	sifter, err := newSifter(params.Scope)
+	r := &reverser{reversal: params, text: make([]byte, 0, 2<<20)}
+	// The blocks come newest first, and each is read forwards.
+	for i := len(part.Spans) - 1; i >= 0 && err == nil; i-- {
+		err = sifter.walk(ctx, part, &part.Spans[i], r.visit)
+	}
+	return r.result(), err
+}
+
+// reverser writes pieces of text in the order of the log, to be turned round at the end.
+type reverser struct {
+	reversal
+	text   []byte
+	pieces []piece
+	count  int64
+
+	txn      int64
+	title    []byte // of that transaction, if it has a statement
+	time     uint32
+	timeText []byte
+
+	tables dml.Tables
+	rows   rows.Iterator
+	writer statementWriter
+}
+
+// piece ends a statement or a title.
+type piece struct {
+	end    int
+	change ref
+	marked bool
+}
+
+func (r *reverser) visit(e *decode.Event, p picks) error {
+	if !p.any || !hasCommittedRows(e) {
+		return nil
+	}
+	t, err := r.tables.Get(e.Table)
+	if err != nil {
+		return nil // the survey has reported it
+	}
+	if e.Txn.Seq != r.txn || len(r.title) == 0 {
+		r.endTransaction()
+		r.beginTransaction(e)
+	}
+	marked := r.MarkAll || len(r.Marked) > 0 && r.Marked[tableOf(e)]
+	s := setting{at: placeOf(e), flags: e.Rows.Flags}
+	r.rows.Reset(e.Table, &e.Rows)
+	for i := 0; r.rows.Next(); i++ {
+		if !p.has(i) {
+			continue
+		}
+		start := len(r.text)
+		if r.text, err = r.writer.appendUndo(r.text, t, &r.rows.Row, &s); err != nil && surelyWritable(t, e) {
+			return fmt.Errorf("%s: a row of %s cannot be undone: %w", s.at, tableOf(e), err)
+		}
+		if !marked && len(r.text) > start {
+			r.count++
+		}
+		r.pieces = append(r.pieces, piece{len(r.text), ref{e.Seq, i}, marked})
+	}
+	return r.rows.Err()
+}
+
+func (r *reverser) beginTransaction(e *decode.Event) {
+	if e.Time != r.time || r.timeText == nil {
+		r.time, r.timeText = e.Time, time.Unix(int64(e.Time), 0).UTC().AppendFormat(r.timeText[:0], " 2006-01-02 15:04:05 UTC")
+	}
+	title := dml.AppendInert(append(r.title[:0], "\n-- "...), []byte(e.File.Name))
+	title = strconv.AppendInt(append(title, ':'), e.File.Position(e.Txn.Offset), 10)
+	title = append(title, r.timeText...)
+	if g := &e.Txn.GTID; g.Kind == gtid.MariaDB || g.Kind == gtid.MySQL && g.Tag == "" {
+		title = g.Append(append(title, " GTID "...))
+	} else if g.Kind == gtid.MySQL {
+		title = dml.AppendInert(append(title, " GTID "...), g.Append(nil))
+	}
+	r.txn, r.title = e.Txn.Seq, append(title, '\n')
+}
+
+func (r *reverser) endTransaction() {
+	r.text = append(r.text, r.title...)
+	r.pieces = append(r.pieces, piece{end: len(r.text)})
+}
+
+func (r *reverser) result() reversed {
+	r.endTransaction()
+	out := reversed{Text: make([]byte, 0, len(r.text)), Count: r.count}
+	for i, p := range slices.Backward(r.pieces) {
+		start, at := 0, len(out.Text)
+		if i > 0 {
+			start = r.pieces[i-1].end
+		}
+		if out.Text = append(out.Text, r.text[start:p.end]...); p.marked {
+			out.Marks = append(out.Marks, mark{p.change, at, len(out.Text)})
+		}
+	}
+	return out
+}

@@ -1,0 +1,104 @@
+package undo
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"binlens/core/decode"
+	"binlens/core/filter"
+	"binlens/core/index"
+	"binlens/core/model"
+)
+
+// tableID names a table in one server's logs.
+type tableID struct {
+	Server   int
+	DB, Name string
+}
+
+func tableOf(e *decode.Event) tableID { return tableID{e.File.Server, e.Table.DB, e.Table.Name} }
+
+// folded is how statements are matched to tables, since a server may ignore case.
+func (t tableID) folded() tableID {
+	return tableID{t.Server, strings.ToLower(t.DB), strings.ToLower(t.Name)}
+}
+
+func (t tableID) compare(o tableID) int {
+	return cmp.Or(cmp.Compare(t.Server, o.Server), cmp.Compare(t.DB, o.DB), cmp.Compare(t.Name, o.Name))
+}
+
+func (t tableID) String() string { return strings.TrimSuffix(t.DB+"."+t.Name, ".") }
+
+// ref identifies a row change: its rows event, and its place there from 0.
+type ref struct {
+	Seq int64
+	Row int
+}
+
+func (r ref) String() string { return strconv.FormatInt(r.Seq, 10) + "." + strconv.Itoa(r.Row) }
+
+// place is where an event is.
+type place struct {
+	Seq      int64
+	File     string
+	Position int64
+}
+
+func placeOf(e *decode.Event) place { return place{e.Seq, e.File.Name, e.RowsPosition()} }
+
+func (p place) String() string {
+	if p.File == "" {
+		return ""
+	}
+	return p.File + ":" + strconv.FormatInt(p.Position, 10)
+}
+
+const anyServer = -1
+
+// scope is the selection, less what no script could undo. It travels by gob.
+type scope struct {
+	Request
+	Server int
+	// Emptied holds the last event that removed all rows of a table.
+	Emptied map[tableID]int64
+}
+
+// picks says which rows of an event are selected.
+type picks struct {
+	rows filter.Rows
+	any  bool
+	// undecided says that the log does not tell whether some rows match.
+	undecided bool
+}
+
+func (p *picks) has(row int) bool { return p.any && p.rows.Has(row) }
+
+// sifter tells selected events from the others.
+type sifter struct {
+	scope
+	matcher *filter.Matcher
+}
+
+func newSifter(s scope) (*sifter, error) {
+	matcher, err := s.Filter.Compile()
+	return &sifter{s, matcher}, err
+}
+
+// walk visits every event of a block that is in the scope's server.
+func (s *sifter) walk(ctx context.Context, part *index.Part, span *index.Span, visit func(e *decode.Event, p picks) error) error {
+	return s.matcher.Sift(ctx, part, span, func(e *decode.Event, rows filter.Rows, matches bool) error {
+		p := picks{rows: rows, any: matches, undecided: s.matcher.Undecided > 0}
+		s.matcher.Undecided = 0
+		if s.Server != anyServer && e.File.Server != s.Server {
+			return nil
+		}
+		if len(s.Emptied) > 0 && e.Table != nil && e.Seq < s.Emptied[tableOf(e)] {
+			return nil
+		}
+		return visit(e, p)
+	})
+}
+
+func hasCommittedRows(e *decode.Event) bool { return e.RowCount > 0 && e.Outcome == model.Committed }
