@@ -62,7 +62,7 @@ func (p *Plan) Write(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	s.print(commitSQL)
-	outcome := "IF(@committed, CONCAT('The first ', @committed, ' statements were committed.'), 'Nothing was changed.')"
+	outcome := "IF(@committed, CONCAT('Statements committed before it: ', @committed, '.'), 'Nothing was changed.')"
 	if s.hasFinalMoves() {
 		s.print("SET @committed = IF(@ok, -1, @committed);\n")
 		outcome = "IF(@committed < 0, 'The statements before it have taken effect.', " + outcome + ")"
