@@ -43,9 +43,16 @@ func matchAny(defs []*tabledef.Table, t *rows.Table) (*match, error) {
 		}
 	}
 	if common == nil {
-		return nil, cmp.Or(mismatch, fmt.Errorf("it has %d columns, and %d are logged", len(defs[0].Columns), len(t.Columns)))
+		return nil, cmp.Or(mismatch, countMismatch(len(defs[0].Columns), len(t.Columns)))
 	}
 	return common, nil
+}
+
+func countMismatch(declared, logged int) error {
+	if declared == logged {
+		return errors.New("it implies versioning or hash columns that are not logged")
+	}
+	return fmt.Errorf("it has %d columns, and %d are logged", declared, logged)
 }
 
 func newMatch(def *tabledef.Table, layout []*tabledef.Column, t *rows.Table) *match {
