@@ -84,10 +84,10 @@ type side struct {
 func sides(row *rows.Row) []side {
 	var present []side
 	if row.Before != nil {
-		present = append(present, side{"Before image", row.Before})
+		present = append(present, side{"Before", row.Before})
 	}
 	if row.After != nil {
-		present = append(present, side{"After image", row.After})
+		present = append(present, side{"After", row.After})
 	}
 	return present
 }
@@ -100,7 +100,7 @@ func (in Inspector) imageField(s *subject, image side, start int64) model.Field 
 			columns = append(columns, model.Field{Name: s.Table.ColumnName(i), Value: text, Start: int64(v.Start), End: int64(v.End)})
 		}
 	}
-	f := model.Field{Name: image.name, Start: start, End: start}
+	f := model.Field{Name: image.name + " image", Start: start, End: start}
 	if len(columns) == 0 {
 		return f
 	}

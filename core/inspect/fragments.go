@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"binlens/core/decode"
 	"binlens/core/event"
@@ -86,10 +87,12 @@ type slot struct {
 
 // slots puts the fragments in the order of the log, with a place for each run of missing ones.
 func (g *group) slots() []slot {
-	logged, placed, usual := map[uint32]bool{}, map[uint32]bool{}, int32(1)
+	var logged []int64
+	placed, usual := map[uint32]bool{}, int32(1)
 	for _, f := range g.fragments {
-		logged[f.number], usual = true, max(usual, f.chunk)
+		logged, usual = append(logged, int64(f.number)), max(usual, f.chunk)
 	}
+	slices.Sort(logged)
 	var slots []slot
 	next, offset := int64(1), int64(0)
 	place := func(s slot) {
@@ -97,11 +100,15 @@ func (g *group) slots() []slot {
 		slots = append(slots, s)
 	}
 	skipTo := func(number int64) {
-		for next < number && logged[uint32(next)] { // it comes later
-			next++
-		}
-		if next < number {
-			place(slot{fragment: fragment{seq: model.NoEvent, number: uint32(next), chunk: usual}, last: uint32(number - 1), fault: model.FaultMissing})
+		for next < number {
+			end := number
+			if i, _ := slices.BinarySearch(logged, next); i < len(logged) {
+				end = min(end, logged[i]) // which comes later, out of order
+			}
+			if next < end {
+				place(slot{fragment: fragment{seq: model.NoEvent, number: uint32(next), chunk: usual}, last: uint32(end - 1), fault: model.FaultMissing})
+			}
+			next = end + 1
 		}
 	}
 	for _, f := range g.fragments {

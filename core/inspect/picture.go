@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"binlens/core/event"
 	"binlens/core/model"
@@ -137,7 +138,7 @@ func rowLanes(s *subject, pieces []model.Piece) []model.Lane {
 			continue
 		}
 		rowLane.add(model.Part{Label: fmt.Sprintf("Row %d", i+1), Seq: model.NoEvent, Start: start, End: end})
-		setNotes(rowLane.cutBy(start, end), func(int64) string { return fmt.Sprintf("Ends inside row %d", i+1) })
+		setNotes(rowLane.cutBy(start, end), func(int64) string { return fmt.Sprintf("Cuts row %d", i+1) })
 		for _, image := range sides(row) {
 			for column, v := range image.values {
 				if v.State != value.NotLogged && v.End > v.Start {
@@ -152,11 +153,11 @@ func rowLanes(s *subject, pieces []model.Piece) []model.Lane {
 func (l *lane) addValue(s *subject, row, column int, image side, v value.Value) {
 	name, start, end := s.Table.ColumnName(column), int64(v.Start), int64(v.End)
 	if s.Op == event.Update {
-		name += " (" + image.name + ")"
+		name += " (" + strings.ToLower(image.name) + ")"
 	}
 	l.add(model.Part{Label: name, Seq: model.NoEvent, Start: start, End: end})
 	setNotes(l.cutBy(start, end), func(cut int64) string {
-		return fmt.Sprintf("Ends inside row %d, column %s, after %d of its %d bytes", row+1, name, cut-start, end-start)
+		return fmt.Sprintf("Cuts row %d, %s, after %d of %d bytes", row+1, name, cut-start, end-start)
 	})
 }
 

@@ -121,6 +121,8 @@ func (l Listing) summary(e *decode.Event, picked filter.Rows) (text string, isSQ
 		return l.rowsSummary(e, picked)
 	case e.Kind == event.TableMap && e.Table != nil:
 		return columnList(e.Table), false
+	case l.Masked && e.Kind == event.Intvar:
+		return "…INSERT_ID=?", false
 	case l.Masked && e.Kind == event.UserVar:
 		return "@… = ?", false
 	}

@@ -3,6 +3,8 @@
 package values
 
 import (
+	"strings"
+
 	"binlens/core/filter/term"
 	"binlens/core/model"
 	"binlens/ui/format"
@@ -42,7 +44,10 @@ func Text(v *model.Value) string {
 	case v.Kind == model.KindTimestamp:
 		return v.Text + " UTC"
 	}
-	return kit.When(v.Skipped, "…") + format.Line(v.Text, cellRunes) + kit.When(v.Clipped, "…")
+	// Tabs and trailing spaces can be all that two values differ in.
+	text := strings.TrimRight(v.Text, " ")
+	text = strings.ReplaceAll(text, "\t", "⇥") + strings.Repeat("␣", len(v.Text)-len(text))
+	return kit.When(v.Skipped, "…") + format.Line(text, cellRunes) + kit.When(v.Clipped, "…")
 }
 
 func isEmpty(v *model.Value) bool {

@@ -13,7 +13,7 @@ import (
 )
 
 // wideTable is the number of columns above which an update shows only its changes at first.
-const wideTable = 12
+const wideTable = 8
 
 // View shows the rows of an event that has some.
 type View struct {

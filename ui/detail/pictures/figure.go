@@ -81,6 +81,12 @@ func (c *Figure) along(offset int64) float64 {
 
 func (c *Figure) inWhole(start, end int64) string { return between(c.along(start), c.along(end)) }
 
+// label leaves a sliver blank: half a letter would only distract.
+func (c *Figure) label(part *model.Part) string {
+	const narrowest = 0.02
+	return kit.When(c.along(part.End)-c.along(part.Start) >= narrowest, part.Label)
+}
+
 func between(from, to float64) string {
 	return fmt.Sprintf("left:%.3f%%;", 100*from) + kit.Width(to-from)
 }
