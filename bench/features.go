@@ -33,6 +33,8 @@ func features() []feature {
 		{"search", "Page, value search", inPage(search), []peer{grep}},
 		{"jump", "Page, slowest of 10 jumps", whenReady("slowestJump(10)"), nil},
 		{"scroll", "Page, 95th percentile frame", whenReady("scrollFrame(0.95)"), nil},
+		{"search", "Page, value search", whenReady("timeSearch(`'" + needle + "'`)"), []peer{grep}},
+		{"filter", "Page, first rows of a table filter", whenReady("timeFirstMatches('table:*')"), nil},
 		{"read", "Limit: Chromium only reads", inPage(read), nil},
 		{"checksums", "Limit: binlog tool only verifies", binlogTool("--offset=4000000000"), nil},
 		{"cli-verify", "CLI verify", cli("verify"), []peer{goMySQL, decode}},

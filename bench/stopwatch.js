@@ -101,3 +101,40 @@ function timeReading() {
     worker.onerror = (event) => reject(new Error(event.message));
   });
 }
+
+/**
+ * @param {string} text a filter to type and enter
+ * @param {() => unknown} done
+ * @returns {Promise<number>} the time from Enter until done holds
+ */
+async function timeFilter(text, done) {
+  const input = /** @type {HTMLInputElement} */ (document.querySelector("#filter"));
+  input.value = text;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+  await new Promise((resolve) => setTimeout(resolve, 300)); // a person's pause before Enter
+  const start = performance.now();
+  input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+  return (await when(done)) - start;
+}
+
+/** @returns {string} what the filter bar says that it has found */
+function tally() {
+  return document.querySelector(".filter-tally span")?.textContent ?? "";
+}
+
+/**
+ * @param {string} text a filter
+ * @returns {Promise<number>} the time until the whole log is searched
+ */
+function timeSearch(text) {
+  return timeFilter(text, () => tally() && !tally().endsWith("so far"));
+}
+
+/**
+ * @param {string} text a filter that has matches
+ * @returns {Promise<number>} the time until the table shows them
+ */
+function timeFirstMatches(text) {
+  const all = eventGrid().ariaRowCount;
+  return timeFilter(text, () => eventGrid().ariaRowCount !== all && topRow());
+}

@@ -1,8 +1,10 @@
 package filter_test
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -160,13 +162,39 @@ func (c cell) compared(operator string, other cell) compare.Truth {
 
 func lower(text string) string { return strings.ToLower(strings.ToUpper(text)) }
 
+func isNumber(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil && strings.Trim(text, "0123456789+-.eE") == ""
+}
+
+func (c cell) equalsNumber(text string) bool {
+	if !isNumber(text) {
+		return false
+	}
+	want, _ := new(big.Rat).SetString(text)
+	held, _ := new(big.Rat).SetString(cmp.Or(c.text, "0"))
+	if t := c.column.Type; t == value.TypeFloat || t == value.TypeDouble {
+		a, _ := held.Float64()
+		b, _ := want.Float64()
+		return a == b || t == value.TypeFloat && float32(a) == float32(b)
+	}
+	return slices.ContainsFunc(append([]*big.Rat{held}, c.readings...), func(n *big.Rat) bool { return n.Cmp(want) == 0 })
+}
+
 func (c cell) contains(text string) bool {
 	shown := c.text
 	switch t := c.column.Type; {
 	case c.state < value.Present:
 		return false
-	case c.reading == value.AmbiguousSign:
-		shown += " " + c.readings[1].RatString()
+	case t.IsNumber() || t == value.TypeBit || t == value.TypeYear || (t == value.TypeEnum || t == value.TypeSet) && c.column.Labels == nil:
+		return c.equalsNumber(text)
+	case t == value.TypeJSON && isNumber(text) && !strings.Contains(lower(c.raw), lower(text)):
+		return slices.ContainsFunc(strings.Fields(c.text), func(word string) bool {
+			word = strings.Trim(word, "[]},")
+			return isNumber(word) && !strings.Contains(word, "e") && cell{column: c.column, text: word}.equalsNumber(text)
+		})
+	case t.IsTemporal() && !strings.ContainsAny(text, "-:"):
+		return false
 	case t == value.TypeGeometry || t == value.TypeVector:
 		return false
 	case t.IsString() && (c.column.Charset == nil || c.column.IsBinary()) && c.column.Logical == value.NoLogical:

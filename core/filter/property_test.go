@@ -133,6 +133,9 @@ func (a asker) aboutText(like *unit) question {
 	runes := []rune(source[:min(len(source), 100)])
 	start := a.IntN(len(runes) + 1)
 	text := pick(a, strings.ToUpper, strings.ToLower)(string(runes[start:min(start+2+a.IntN(8), len(runes))]))
+	if a.IntN(3) == 0 {
+		text = string(runes)
+	}
 	// Bytes that do not decode, and letters that fold into ASCII, have rules of their own.
 	if len(text) < 2 || strings.HasPrefix(lower(text), "0x") || strings.ContainsAny(lower(text), "\\\uFFFD") || strings.ContainsAny(source, "ıİſK") {
 		return question{}

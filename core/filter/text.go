@@ -65,11 +65,11 @@ func (*compiler) value(w syntax.Word) (node, error) { return newTextTest(w, &tex
 func (t *textTest) bindTo(table *rows.Table) *boundText {
 	b := &boundText{}
 	for i := range table.Columns {
-		test, ok := compare.Contains(&table.Columns[i], t.needle)
+		test, ok := compare.Search(&table.Columns[i], t.needle)
 		if !ok {
 			continue
 		}
-		g := slices.IndexFunc(b.groups, func(g columnGroup) bool { return g.clue == test.Clue })
+		g := slices.IndexFunc(b.groups, func(g columnGroup) bool { return g.clue.Same(test.Clue) })
 		if g < 0 {
 			g, b.groups = len(b.groups), append(b.groups, columnGroup{clue: test.Clue})
 		}

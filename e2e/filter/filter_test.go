@@ -50,6 +50,10 @@ func TestFindingTheMistakeInTheSample(t *testing.T) {
 	p.WaitText(tally, "1 event, 1 row")
 	p.WaitText(row, "First match: id=42, credit:")
 	p.ClickText(row+" .cell", "First match")
+	p.Press("m")
+	p.Wait(`getComputedStyle(document.querySelector("#filter")).webkitTextSecurity == "disc"`)
+	p.Press("m")
+	p.WaitText(row, "First match: id=42")
 
 	// The selection outlives the filter, and Back brings the filter back.
 	p.Click(`[aria-label="Clear the filter"]`)

@@ -2,12 +2,14 @@
 package filterbar
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/vugu/vugu"
 	js "github.com/vugu/vugu/js"
 
+	"binlens/core/filter/syntax"
 	"binlens/core/model"
 	"binlens/ui/format"
 	"binlens/ui/state"
@@ -69,6 +71,22 @@ func (c *Bar) mistake() string {
 		return ""
 	}
 	return help.Mistake
+}
+
+// veiled hides a filter that quotes values while those are masked, unless it is being edited.
+func (c *Bar) veiled() bool {
+	if !c.App.Masked || c.focused {
+		return false
+	}
+	tree, err := syntax.Parse(c.text)
+	return err != nil || quotesValues(tree)
+}
+
+func quotesValues(n *syntax.Node) bool {
+	if n.Kind == syntax.Term {
+		return strings.EqualFold(n.Key.Text, "value") || strings.EqualFold(n.Key.Text, "sql")
+	}
+	return n.Kind == syntax.Comparison || n.Kind == syntax.Search || slices.ContainsFunc(n.Children, quotesValues)
 }
 
 func (c *Bar) suggestions() []model.Suggestion {

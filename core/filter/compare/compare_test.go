@@ -12,7 +12,7 @@ import (
 
 func TestNeedleEqualsLoweredSearch(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	letters := []rune("aAbB@`[{ \x00éÉяЯ中")
+	letters := []rune("aAbB@`[{ \x00éÉяЯßẞ中")
 	text := func(length int) string {
 		runes := make([]rune, length)
 		for i := range runes {

@@ -7,6 +7,26 @@ import (
 	"binlens/core/value"
 )
 
+// Search is Contains for a search of all columns. There, a number has to equal
+// the text, and a time is found only by a text with - or : in it: otherwise 42
+// would find most rows.
+func Search(c *value.Column, n *Needle) (Test, bool) {
+	text := string(n.text)
+	l := NewLiteral(text, true)
+	switch t := c.Type; {
+	case isNumeric(c) || (t == value.TypeEnum || t == value.TypeSet) && c.Labels == nil:
+		if l.isNumber {
+			return numberTest(c, Equal, l), true
+		}
+		return Test{}, false
+	case t == value.TypeJSON && l.isNumber:
+		return numberInJSON(n, l), true
+	case t.IsTemporal() && !strings.ContainsAny(text, "-:"):
+		return Test{}, false
+	}
+	return Contains(c, n)
+}
+
 // Contains returns the test for a text in a column's values as they are shown,
 // or false if no value of the column can hold it. Binary values are searched as
 // bytes, and in their hex form only for a text that starts with 0x.
@@ -17,10 +37,10 @@ func Contains(c *value.Column, n *Needle) (Test, bool) {
 	switch t := c.Type; {
 	case t == value.TypeEnum || t == value.TypeSet:
 		inLabel := func(label string) bool { return n.In([]byte(label)) }
-		return shown, madeOf(digits) || strings.Contains(text, ",") || slices.ContainsFunc(c.Labels, inLabel)
+		return shown, c.Labels == nil && madeOf(digits) || strings.Contains(text, ",") || slices.ContainsFunc(c.Labels, inLabel)
 	case t == value.TypeFloat || t == value.TypeDouble:
 		return shown, madeOf(digits + "-+.e")
-	case t.IsNumber() || t == value.TypeBit || t == value.TypeYear:
+	case isNumeric(c):
 		return shown, madeOf(digits+"-") || t == value.TypeDecimal && madeOf(digits+"-.")
 	case t.IsTemporal():
 		return shown, madeOf(digits + "-:. ")
@@ -38,43 +58,12 @@ func Contains(c *value.Column, n *Needle) (Test, bool) {
 
 const digits = "0123456789"
 
+func isNumeric(c *value.Column) bool {
+	return c.Type.IsNumber() || c.Type == value.TypeBit || c.Type == value.TypeYear
+}
+
 func isAddress(c *value.Column) bool {
 	return c.Logical == value.UUID || c.Logical == value.Inet4 || c.Logical == value.Inet6
-}
-
-// containsInJSON spares most documents the formatting.
-func containsInJSON(n *Needle) Test {
-	shown, clue := containsShown(n), n.jsonClue()
-	if clue == nil {
-		return Test{Judge: shown}
-	}
-	return Test{Clue: clue, Judge: func(v *value.Value) Truth {
-		if !clue.In(v.Raw) {
-			return No
-		}
-		return shown(v)
-	}}
-}
-
-// jsonClue returns the longest part of the needle that can only be in a key or
-// a string, which binary JSON stores as they are. It is nil if there is none.
-func (n *Needle) jsonClue() *Needle {
-	text, longest := string(n.text), ""
-	if n.inJSON != nil || strings.Contains(text, `\`) {
-		return n.inJSON
-	}
-	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(`"{}[],:`, r) }) {
-		part = strings.TrimSpace(part)
-		if len(part) > len(longest) && strings.Trim(part, digits+"-+.e ") != "" && !strings.Contains("true,false,null", part) {
-			longest = part
-		}
-	}
-	if longest == text {
-		n.inJSON = n
-	} else if longest != "" {
-		n.inJSON = NewNeedle(longest)
-	}
-	return n.inJSON
 }
 
 func containsShown(n *Needle) func(*value.Value) Truth {
@@ -95,7 +84,7 @@ func containsInString(c *value.Column, n *Needle) Test {
 		text = c.Charset.AppendDisplay(text[:0], v.Raw)
 		return Is(n.In(text))
 	}}
-	if !n.VerbatimIn(c.Charset) {
+	if !n.verbatimIn(c.Charset) {
 		return test
 	}
 	if !c.Compressed {

@@ -71,7 +71,7 @@ func (l *Literal) Test(c *value.Column, op Operator) (test Test, fits bool) {
 
 func (l *Literal) typedTest(c *value.Column, op Operator) (Test, bool) {
 	switch t := c.Type; {
-	case t.IsNumber() || t == value.TypeBit || t == value.TypeYear:
+	case isNumeric(c):
 		return numberTest(c, op, l), l.isNumber
 	case t.IsTemporal():
 		when, ok := parseTime(l.text, t == value.TypeTime || t == value.TypeTime2)
@@ -121,7 +121,7 @@ func (l *Literal) textTest(c *value.Column, op Operator) Test {
 		return op.truth(bytes.Compare(text, want))
 	}}
 	clue := exactNeedle(want)
-	if op == Equal && c.Type.IsString() && !c.Compressed && !isAddress(c) && l.bytes == nil && (ascii || c.Charset != nil) && clue.VerbatimIn(c.Charset) {
+	if op == Equal && c.Type.IsString() && !c.Compressed && !isAddress(c) && l.bytes == nil && (ascii || c.Charset != nil) && clue.verbatimIn(c.Charset) {
 		test.Clue = clue
 	}
 	return test

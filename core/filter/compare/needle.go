@@ -4,104 +4,133 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
-	"strings"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
 	"binlens/core/charset"
 )
 
-// Needle finds a text in any case, or bytes as they are. It is not safe for concurrent use.
+// Needle finds a text in any case, or bytes as they are.
 type Needle struct {
-	text    []byte
+	text    []byte // folded, if anyCase
 	anyCase bool
-	// wide says that the text has letters outside ASCII that come in two cases.
-	wide    bool
-	lowered []byte
-	inJSON  *Needle // see jsonClue
+	probes  []probe
+}
+
+// probe is two bytes of one spelling of a needle, with the case bit of ASCII set.
+type probe struct {
+	first, later byte
+	distance     int
+}
+
+const caseBit = 0x20
+
+func probeOf(spelling []byte) probe {
+	last := len(spelling) - 1
+	return probe{spelling[0] | caseBit, spelling[last] | caseBit, last}
 }
 
 // NewNeedle returns a needle for UTF-8 text in any case.
 func NewNeedle(text string) *Needle {
-	cased := func(r rune) bool { return r >= utf8.RuneSelf && unicode.SimpleFold(r) != r }
-	return &Needle{text: appendLower(nil, []byte(text)), anyCase: true, wide: strings.ContainsFunc(text, cased)}
+	// Spellings multiply, so the probes reach no further than two letters that have several.
+	const maxSpellings = 3
+	n, spellings := &Needle{anyCase: true}, [][]byte{nil}
+	for _, r := range text {
+		if n.text = utf8.AppendRune(n.text, fold(r)); len(spellings) < maxSpellings {
+			spellings = spellOn(spellings, r)
+		}
+	}
+	for _, spelling := range spellings {
+		if len(spelling) > 0 && !slices.Contains(n.probes, probeOf(spelling)) {
+			n.probes = append(n.probes, probeOf(spelling))
+		}
+	}
+	return n
 }
 
-func exactNeedle(b []byte) *Needle { return &Needle{text: b} }
-
-// appendLower keeps bytes that are not UTF-8, and never turns another letter into an ASCII one.
-func appendLower(dst, src []byte) []byte {
-	for i := 0; i < len(src); {
-		r, size := rune(src[i]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRune(src[i:])
+// spellOn appends each case of a letter to each spelling. For ASCII, one stands for both.
+func spellOn(spellings [][]byte, r rune) (longer [][]byte) {
+	for variant, more := r, true; more; more = variant != r && r >= utf8.RuneSelf {
+		for i := 0; i < len(spellings) && fold(variant) == fold(r); i++ {
+			longer = append(longer, utf8.AppendRune(slices.Clip(spellings[i]), variant))
 		}
-		if size == 1 {
-			dst = append(dst, lowerASCII(src[i]))
-		} else if lower := unicode.ToLower(unicode.ToUpper(r)); lower >= utf8.RuneSelf {
-			dst = utf8.AppendRune(dst, lower)
-		} else {
-			dst = append(dst, src[i:i+size]...)
-		}
-		i += size
+		variant = unicode.SimpleFold(variant)
 	}
-	return dst
+	return longer
 }
 
-func lowerASCII(c byte) byte {
-	if c-'A' <= 'Z'-'A' {
-		return c + 'a' - 'A'
+func exactNeedle(b []byte) *Needle {
+	if len(b) == 0 {
+		return &Needle{}
 	}
-	return c
+	return &Needle{text: b, probes: []probe{probeOf(b)}}
+}
+
+// nowhere returns a needle that is never found, as it has no probe.
+func nowhere() *Needle { return &Needle{text: []byte{0}, anyCase: true} }
+
+// fold gives all cases of a letter one form, but never makes another letter an ASCII one.
+func fold(r rune) rune {
+	if lower := unicode.ToLower(unicode.ToUpper(r)); lower >= utf8.RuneSelf || r < utf8.RuneSelf {
+		return lower
+	}
+	return r
+}
+
+// Same reports whether two needles, which may be nil, find the same.
+func (n *Needle) Same(o *Needle) bool {
+	return n == o || n != nil && o != nil && n.anyCase == o.anyCase && bytes.Equal(n.text, o.text) && len(n.probes) == len(o.probes)
 }
 
 // In reports whether the needle is in b.
 func (n *Needle) In(b []byte) bool {
-	if len(n.text) == 0 {
-		return true
-	}
-	if n.wide {
-		if charset.ASCIIPrefix(b) == len(b) {
-			return false
-		}
-		n.lowered = appendLower(n.lowered[:0], b)
-		b = n.lowered
-	}
-	// Eight places at a time are tried for the first and last byte, with the case bit set.
 	const ones, caseBits, topBits = 0x0101010101010101, 0x2020202020202020, 0x8080808080808080
-	last := len(n.text) - 1
-	head, tail := uint64(n.text[0])*ones|caseBits, uint64(n.text[last])*ones|caseBits
-	i := 0
-	for ; i+last+8 <= len(b); i += 8 {
-		x := ((binary.LittleEndian.Uint64(b[i:]) | caseBits) ^ head) | ((binary.LittleEndian.Uint64(b[i+last:]) | caseBits) ^ tail)
-		for hits := (x - ones) &^ x & topBits; hits != 0; hits &= hits - 1 {
-			if n.starts(b[i+bits.TrailingZeros64(hits)/8:]) {
+	for _, p := range n.probes {
+		// Eight places are probed at a time.
+		first, later, i := uint64(p.first)*ones, uint64(p.later)*ones, 0
+		for ; i+p.distance+8 <= len(b); i += 8 {
+			x := ((binary.LittleEndian.Uint64(b[i:]) | caseBits) ^ first) | ((binary.LittleEndian.Uint64(b[i+p.distance:]) | caseBits) ^ later)
+			for hits := (x - ones) &^ x & topBits; hits != 0; hits &= hits - 1 {
+				if n.starts(b[i+bits.TrailingZeros64(hits)/8:]) {
+					return true
+				}
+			}
+		}
+		for ; i+p.distance < len(b); i++ {
+			if b[i]|caseBit == p.first && n.starts(b[i:]) {
 				return true
 			}
 		}
 	}
-	for ; i+last < len(b); i++ {
-		if b[i]|0x20 == byte(head) && n.starts(b[i:]) {
-			return true
-		}
-	}
-	return false
+	return len(n.text) == 0
 }
 
 func (n *Needle) starts(b []byte) bool {
 	if !n.anyCase {
 		return bytes.HasPrefix(b, n.text)
 	}
-	for i, c := range n.text {
-		if lowerASCII(b[i]) != c {
+	text := n.text
+	for len(text) > 0 && len(b) > 0 {
+		if c := b[0]; text[0] < utf8.RuneSelf {
+			if c != text[0] && (c-'A' > 'Z'-'A' || c|caseBit != text[0]) {
+				return false
+			}
+			text, b = text[1:], b[1:]
+			continue
+		}
+		want, wantSize := utf8.DecodeRune(text)
+		r, size := utf8.DecodeRune(b)
+		if size == 1 || r != want && fold(r) != want {
 			return false
 		}
+		text, b = text[wantSize:], b[size:]
 	}
-	return true
+	return len(text) == 0
 }
 
-// VerbatimIn reports whether text in a character set that holds the needle
+// verbatimIn reports whether text in a character set that holds the needle
 // holds the needle's own bytes. An unknown character set is read as UTF-8.
-func (n *Needle) VerbatimIn(c *charset.Charset) bool {
+func (n *Needle) verbatimIn(c *charset.Charset) bool {
 	return c == nil || c.IsUTF8() || c == charset.Binary || c.ASCII && c.Reversible && charset.ASCIIPrefix(n.text) == len(n.text)
 }

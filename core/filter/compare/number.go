@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"math"
 	"strconv"
 	"strings"
 
+	"binlens/core/decimal"
 	"binlens/core/value"
 )
 
@@ -124,46 +126,81 @@ func integerTest(c *value.Column, op Operator, n integer) Test {
 		return Unknown
 	}}
 	if op == Equal {
-		stored := n.magnitude
-		if n.negative {
-			stored = -stored
-		}
-		// The high bytes, which are alike in most values, would only slow the search.
-		width := map[value.Type]int{value.TypeTiny: 1, value.TypeShort: 2, value.TypeInt24: 3, value.TypeLong: 4, value.TypeLongLong: 8}[c.Type]
-		clue := binary.LittleEndian.AppendUint64(nil, stored)[:width]
-		test.Clue = exactNeedle(clue[:min(width, len(bytes.TrimRight(clue, "\x00"))+1)])
+		widths := map[value.Type]int{value.TypeTiny: 1, value.TypeShort: 2, value.TypeInt24: 3, value.TypeLong: 4, value.TypeLongLong: 8}
+		test.Clue = integerClue(widths[c.Type], n)
 	}
 	return test
+}
+
+func integerClue(width int, n integer) *Needle {
+	stored := n.magnitude
+	if n.negative {
+		stored = -stored
+	}
+	clue := binary.LittleEndian.AppendUint64(nil, stored)
+	// High bytes of zero, which most values have, would only slow the search.
+	const telling = 2
+	if used := len(bytes.TrimRight(clue, "\x00")); !n.negative {
+		if used > width {
+			return nowhere()
+		}
+		width = max(used, min(width, telling))
+	}
+	return exactNeedle(clue[:width])
 }
 
 func numberTest(c *value.Column, op Operator, l *Literal) Test {
 	n := l.number.integer()
 	switch c.Type {
 	case value.TypeFloat, value.TypeDouble:
-		// The literal is rounded as the column would store it. Out of range, it is infinite.
-		size := 64
-		if c.Type == value.TypeFloat {
-			size = 32
-		}
-		want, _ := strconv.ParseFloat("0"+string(l.number.whole)+"."+string(l.number.fraction), size)
-		if l.number.negative {
-			want = -want
-		}
-		return Test{Judge: func(v *value.Value) Truth {
-			f, _ := v.Float()
-			return op.truth(cmp.Compare(f, want))
-		}}
+		return floatTest(c, op, &l.number)
 	case value.TypeDecimal:
-		var text []byte
-		return Test{Judge: func(v *value.Value) Truth {
-			text, _ = v.AppendText(text[:0])
-			if held, ok := readNumber(text); ok {
-				return op.truth(held.compare(&l.number))
-			}
-			return Unknown
-		}}
+		return decimalTest(c, op, &l.number)
 	case value.TypeBit, value.TypeYear, value.TypeEnum, value.TypeSet:
 		return Test{Judge: func(v *value.Value) Truth { return op.truth(n.orderOf(false, v.Ordinal())) }}
 	}
 	return integerTest(c, op, n)
+}
+
+// floatTest rounds the number as the column would store it. Out of range, it is infinite.
+func floatTest(c *value.Column, op Operator, n *number) Test {
+	size := 64
+	if c.Type == value.TypeFloat {
+		size = 32
+	}
+	want, _ := strconv.ParseFloat("0"+string(n.whole)+"."+string(n.fraction), size)
+	if n.negative {
+		want = -want
+	}
+	test := Test{Judge: func(v *value.Value) Truth {
+		f, _ := v.Float()
+		return op.truth(cmp.Compare(f, want))
+	}}
+	if op == Equal && want != 0 { // which is stored in two ways
+		stored := binary.LittleEndian.AppendUint64(nil, math.Float64bits(want))
+		if c.Type == value.TypeFloat {
+			stored = binary.LittleEndian.AppendUint32(nil, math.Float32bits(float32(want)))
+		}
+		test.Clue = exactNeedle(bytes.TrimLeft(stored, "\x00"))
+	}
+	return test
+}
+
+func decimalTest(c *value.Column, op Operator, n *number) Test {
+	var text []byte
+	test := Test{Judge: func(v *value.Value) Truth {
+		text, _ = v.AppendText(text[:0])
+		if held, ok := readNumber(text); ok {
+			return op.truth(held.compare(n))
+		}
+		return Unknown
+	}}
+	if op != Equal || len(n.whole)+len(n.fraction) == 0 {
+		return test
+	}
+	stored, fits := decimal.Encode(n.negative, n.whole, n.fraction, c.Precision, c.Scale)
+	if !fits {
+		return Test{Judge: always(No), Clue: nowhere()}
+	}
+	return Test{Judge: func(v *value.Value) Truth { return Is(bytes.Equal(v.Raw, stored)) }, Clue: exactNeedle(bytes.TrimRight(stored[1:], "\x00"))}
 }
