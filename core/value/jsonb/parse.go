@@ -97,7 +97,7 @@ func (n *Node) check(depth int) error {
 
 // checkMembers also sees that the members together fit in their container.
 // Members that shared their bytes could make a short document endless.
-func (n *Node) checkMembers(depth int) error {
+func (n Node) checkMembers(depth int) error {
 	if depth >= MaxDepth {
 		return ErrTooDeep
 	}

@@ -46,7 +46,7 @@ func (n *Node) AppendText(dst []byte, style Style) []byte {
 	return append(dst, "null"...)
 }
 
-func (n *Node) appendMembers(dst []byte, style Style) []byte {
+func (n Node) appendMembers(dst []byte, style Style) []byte {
 	brackets := "[]"
 	if n.Kind == Object {
 		brackets = "{}"
