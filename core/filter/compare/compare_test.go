@@ -31,6 +31,21 @@ func TestNeedleEqualsLoweredSearch(t *testing.T) {
 	}
 }
 
+func TestNumbersAreFoundInJSON(t *testing.T) {
+	column := &value.Column{Type: value.TypeJSON}
+	for text, document := range map[string]string{
+		"42": "\x05\x2a\x00", "-2": "\x05\xfe\xff", "70000": "\x07\x70\x11\x01\x00", "1.5": "\x0b\x00\x00\x00\x00\x00\x00\xf8\x3f",
+		"12.5": "\x0f\xf6\x04\x04\x02\x8c\x32", "77": "\x0c\x04a77b",
+	} {
+		v := &value.Value{Col: column, State: value.Present, Raw: []byte(document)}
+		for needle, want := range map[string]Truth{text: Yes, text + "1": No} {
+			if test, _ := Search(column, NewNeedle(needle)); test.Of(v) != want {
+				t.Errorf("%s in the document for %s: want %d", needle, text, want)
+			}
+		}
+	}
+}
+
 func TestIntegersCompareExactly(t *testing.T) {
 	const allOnes = 1<<64 - 1
 	for _, test := range []struct {

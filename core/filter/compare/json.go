@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"binlens/core/decimal"
 	"binlens/core/value"
 )
 
@@ -51,14 +52,13 @@ func numberInJSON(n *Needle, l *Literal) Test {
 	stored := []*Needle{
 		integerClue(width, l.number.integer()),
 		floatTest(&value.Column{Type: value.TypeDouble}, Equal, &l.number).Clue,
-		exactNeedle([]byte{byte(value.TypeDecimal)}), // which starts an opaque DECIMAL
 	}
 	var text []byte
 	return Test{Judge: func(v *value.Value) Truth {
 		if n.In(v.Raw) {
 			return shown(v)
 		}
-		if !slices.ContainsFunc(stored, func(clue *Needle) bool { return clue == nil || clue.In(v.Raw) }) {
+		if !slices.ContainsFunc(stored, func(clue *Needle) bool { return clue == nil || clue.In(v.Raw) }) && !mayHoldDecimal(v.Raw) {
 			return No
 		}
 		text, _ = v.AppendText(text[:0])
@@ -69,4 +69,16 @@ func numberInJSON(n *Needle, l *Literal) Test {
 		}
 		return No
 	}}
+}
+
+// mayHoldDecimal looks for the start of an opaque DECIMAL: its type, and a
+// length that agrees with the precision and scale after it.
+func mayHoldDecimal(document []byte) bool {
+	const header = 4
+	for i, c := range document[:max(len(document)-header, 0)] {
+		if c == byte(value.TypeDecimal) && int(document[i+1]) == 2+decimal.Size(int(document[i+2]), int(document[i+3])) && document[i+1] > 2 {
+			return true
+		}
+	}
+	return false
 }
