@@ -25,6 +25,10 @@ type selection struct {
 func filterFlags(flags *flag.FlagSet) *selection {
 	s := &selection{}
 	flags.Func("filter", "only what matches this `expression`, such as \"table:shop.orders id = 42\"; may be repeated", func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			// An unset shell variable must not select, and perhaps undo, everything.
+			return errors.New("it is empty; leave it out to select everything")
+		}
 		s.filters = append(s.filters, text)
 		return nil
 	})

@@ -29,6 +29,7 @@ func TestAFilterThatCannotWorkSaysWhy(t *testing.T) {
 		code       int
 	}{
 		{"--filter=é op:nope", "é op:nope\nbinlens:        ^^^^\n", exitFailed},
+		{"--filter= ", "it is empty", exitFailed},
 		{"--stop-datetime=noon", "2026-11-17 14:32:18", exitFailed},
 		{"--start-position=-4", "position", exitFailed},
 		{"--start-position=5", "inside", exitFailed},

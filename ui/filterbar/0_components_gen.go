@@ -79,7 +79,7 @@ func (c *Bar) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			vgparent.AppendChild(vgn)
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "div", Attr: []vugu.VGAttribute(nil)}
 			vgparent.AppendChild(vgn)
-			vgn.AddAttrInterface("class", "filter-box "+kit.When(c.App.Filter != "", "active"))
+			vgn.AddAttrInterface("class", "filter-box "+kit.When(c.App.Filter != "", "active")+kit.When(c.veiled(), " veiled"))
 			{
 				vgparent := vgn
 				_ = vgparent

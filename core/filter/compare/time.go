@@ -12,7 +12,7 @@ import (
 // parseTime reads a date with an optional time of day, or a TIME. Unlike
 // package time, it takes the zero and invalid dates that a column can hold.
 func parseTime(text string, isClock bool) (t temporal.Time, ok bool) {
-	clock := text
+	var clock string
 	if isClock {
 		clock, t.Negative = strings.CutPrefix(text, "-")
 	} else {

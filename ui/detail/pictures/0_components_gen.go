@@ -310,7 +310,7 @@ func (c *Figure) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 											vgn.AddAttrInterface("class", "part"+kit.When(part.Crosses, " crosses")+kit.When(part.Current, " current")+kit.When(part.Seq != model.NoEvent, " opens"))
 											vgn.AddAttrInterface("style", c.inWhole(part.Start, part.End))
 											vgn.AddAttrInterface("title", part.Label)
-											vgn.SetInnerHTML(part.Label)
+											vgn.SetInnerHTML(c.label(&part))
 											vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 												EventType: "click",
 												Func:      func(event vugu.DOMEvent) { c.choose(part.Seq) },
