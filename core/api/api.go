@@ -28,5 +28,6 @@ func New(host session.Host) http.Handler {
 	s.routeInspect(mux)
 	s.routeFilter(mux)
 	s.routeCaveats(mux)
+	s.routeUndo(mux)
 	return mux
 }

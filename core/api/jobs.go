@@ -8,6 +8,7 @@ import (
 	"binlens/core/filter"
 	"binlens/core/filter/search"
 	"binlens/core/pool"
+	"binlens/core/undo"
 )
 
 // jobs lists the work that this engine does for another one.
@@ -15,6 +16,7 @@ func jobs() []pool.Servable[decode.Catalog] {
 	return slices.Concat(
 		export.Jobs(),
 		filter.Jobs(),
+		undo.Jobs(),
 		search.Jobs(),
 	)
 }

@@ -86,6 +86,9 @@ type UndoColumn struct {
 	Now    *Value `json:"now"`
 }
 
+// UndoPage is how many conflicts a review lists.
+const UndoPage = 20
+
 // UndoReview is a plan with a page of its conflicts and the start of its statements.
 type UndoReview struct {
 	UndoPlan

@@ -42,7 +42,7 @@ func (a *Analysis) assess(found *survey) {
 	for _, id := range sortedTables(found.Tables) {
 		if t := found.Tables[id]; t.changes() > 0 {
 			a.tables = append(a.tables, t.UndoTable)
-			if !t.Final {
+			if a.secret = a.secret || t.Secret; !t.Final {
 				a.transactional = append(a.transactional, id)
 			}
 			a.assessLaterWrites(found, id, t)

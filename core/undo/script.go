@@ -2,18 +2,15 @@ package undo
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"binlens/core/dml"
 	"binlens/core/index"
 	"binlens/core/show"
-	"binlens/core/sqltext"
 	"binlens/core/value"
 )
 
@@ -72,25 +69,6 @@ func (p *Plan) Write(ctx context.Context, w io.Writer) error {
 	}
 	s.print(fmt.Sprintf(endSQL, plural(s.statements, "row change"), outcome))
 	return s.out.Flush()
-}
-
-// Preview returns the first statements, in about as many bytes as given.
-func (p *Plan) Preview(ctx context.Context, size int, masked bool) (string, error) {
-	var text bytes.Buffer
-	s := p.newScript(&text)
-	err := s.writeChanges(ctx, func() bool { return text.Len() > size })
-	if err == nil && text.Len() <= size {
-		err = errors.Join(s.writeFinalMoves(), s.out.Flush())
-	}
-	start := clip(text.Bytes(), size)
-	preview := string(start)
-	if masked {
-		preview = strings.ReplaceAll(string(sqltext.AppendShape(nil, start)), "; ", ";\n")
-	}
-	if len(start) < text.Len() {
-		preview += "…"
-	}
-	return strings.TrimSpace(preview), err
 }
 
 func (s *script) print(text string) { _, _ = s.out.WriteString(text) }

@@ -38,6 +38,7 @@ type tableSurvey struct {
 
 	Triggers, Cascades []string
 	Undefined          bool // it has names, but no definition
+	Secret             bool // it has columns that are never shown
 	Final              bool // its engine cannot roll back
 }
 
@@ -117,7 +118,7 @@ func (t *tableSurvey) merge(o *tableSurvey) {
 		t.Opaque = o.Opaque
 	}
 	t.Columns, t.Triggers, t.Cascades = union(t.Columns, o.Columns), union(t.Triggers, o.Triggers), union(t.Cascades, o.Cascades)
-	t.Undefined, t.Final = t.Undefined || o.Undefined, t.Final || o.Final
+	t.Undefined, t.Secret, t.Final = t.Undefined || o.Undefined, t.Secret || o.Secret, t.Final || o.Final
 }
 
 func union(names, more []string) []string {

@@ -13,6 +13,7 @@ import (
 	"binlens/core/model"
 	"binlens/core/rowkey"
 	"binlens/core/rows"
+	"binlens/core/show"
 	"binlens/core/sqltext"
 	"binlens/core/value"
 )
@@ -288,6 +289,7 @@ func (t *seenTable) describe() {
 	t.described = true
 	t.Triggers, t.Cascades = union(t.Triggers, t.logged.Triggers), union(t.Cascades, t.logged.Cascades)
 	t.Undefined = t.Undefined || !slices.ContainsFunc(t.logged.Columns, func(c value.Column) bool { return c.Declared != "" })
+	t.Secret = t.Secret || slices.ContainsFunc(t.text.Stored, func(i int) bool { return show.Options{}.Hides(t.logged, i) })
 	switch strings.ToUpper(t.logged.Engine) {
 	case "MYISAM", "ARIA", "MEMORY", "HEAP", "CSV", "ARCHIVE", "MERGE", "MRG_MYISAM":
 		t.Final = true

@@ -7,6 +7,7 @@ import (
 	"binlens/ui/events"
 	"binlens/ui/filterbar"
 	"binlens/ui/state"
+	"binlens/ui/undo"
 )
 
 // Parts are the components that fill the frame.
@@ -25,6 +26,7 @@ func NewFrame() *Frame {
 	}
 	frame.actions = []vugu.Builder{
 		&events.GoTo{},
+		&undo.Action{},
 	}
 	frame.toolbar = &filterbar.Bar{}
 	frame.detail = &detail.Pane{}

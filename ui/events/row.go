@@ -6,6 +6,7 @@ import (
 	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
+	"binlens/ui/undo"
 )
 
 // rowClass says how a row joins the one above it, which is nil if not in hand.
@@ -36,6 +37,9 @@ func actions(app *state.State, event *model.EventRow) []state.Action {
 	items := []state.Action{copying("position", format.ID(event.Position)), copying("file and position", fileAndPosition(event))}
 	if event.GTID != "" {
 		items = append(items, copying("GTID", event.GTID))
+	}
+	if event.Txn != model.NoEvent {
+		items = append(items, state.Action{Label: "Undo this transaction…", Do: func() { undo.OpenEvent(app, event.Seq) }})
 	}
 	items = append(items, narrowings(app, event)...)
 	if app.Filter != "" {

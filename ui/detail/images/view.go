@@ -9,6 +9,7 @@ import (
 	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
+	"binlens/ui/undo"
 	"binlens/ui/values"
 )
 
@@ -107,6 +108,8 @@ func (c *View) rowTerm() string { return term.Row(c.seq, int(c.number)) }
 func (c *View) filterTable() { c.App.Narrow(term.Table(c.change().DB, c.change().Table)) }
 
 func (c *View) showHistory() { c.App.Show(state.RowsView, c.rowTerm()) }
+
+func (c *View) undoRow() { undo.OpenRow(c.App, c.seq, int(c.number)) }
 
 func (c *View) openStatement() { values.StatementOf(c.Of.StatementSeq).Open(c.App) }
 
