@@ -66,9 +66,9 @@ func checkDamaged(t *testing.T, what string, sound map[rowsSeen]verdict, harmed 
 	}
 	got := verdicts(t, log)
 	for seen, v := range got {
-		want, real := sound[seen]
+		want, logged := sound[seen]
 		switch {
-		case !real:
+		case !logged:
 			t.Fatalf("%s: invented rows at %d", what, seen.offset)
 		case v.outcome == model.Committed && want.outcome != model.Committed && !want.xa && (to <= want.txnFrom || from >= want.txnTo),
 			v.outcome == model.RolledBack && want.outcome != model.RolledBack:

@@ -133,7 +133,7 @@ func (s *scanner) addTable(e *decode.Event, bytes uint32) {
 	if e.RowCount == 0 {
 		return
 	}
-	if use.Shape.Partial < 0 && !(allSet(e.Rows.Before, e.Rows.Columns) && allSet(e.Rows.After, e.Rows.Columns)) {
+	if use.Shape.Partial < 0 && (!allSet(e.Rows.Before, e.Rows.Columns) || !allSet(e.Rows.After, e.Rows.Columns)) {
 		use.Shape.Partial = e.Seq
 	}
 	switch rows := e.RowCount; e.Op {

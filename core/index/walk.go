@@ -11,7 +11,7 @@ import (
 	"binlens/core/stream"
 )
 
-// ErrStop, returned by a visitor, ends a walk early without an error.
+// ErrStop is what a visitor returns to end a walk early without an error.
 var ErrStop = errors.New("stop the walk")
 
 // Visitor is given each event of a walk. The event is valid only during the call.

@@ -103,7 +103,7 @@ type Plan struct {
 // Seek moves to a point of a log.
 func (r *Reader) Seek(log *source.Log, p Point, plan Plan) {
 	resume := r.log == log && r.payload.canReach(p)
-	r.window.reset(log, plan.Until)
+	r.aim(log, plan.Until)
 	r.offset, r.context, r.trusted = p.Offset, p.Context, plan.Trusted
 	r.runEnd, r.singleEnd, r.unusual = 0, 0, true
 	r.setFormat(p.Format)

@@ -23,7 +23,7 @@ type window struct {
 	err   error
 }
 
-func (w *window) reset(log *source.Log, until int64) {
+func (w *window) aim(log *source.Log, until int64) {
 	if w.log != log {
 		w.buf, w.base = w.buf[:0], 0
 	}

@@ -62,7 +62,8 @@ func (r *reader) byte() byte {
 // number reads a LEB128 number. Of a negative one, only the length is right.
 func (r *reader) number() int {
 	start := r.at
-	for r.byte() >= 0x80 {
+	for continued := true; continued; {
+		continued = r.byte() >= 0x80
 	}
 	n, _ := binary.Uvarint(r.code[start:r.at])
 	return int(n)
