@@ -50,13 +50,14 @@ func (s *server) search(ctx context.Context, r *request, enough func(search.Resu
 	return running.Await(ctx, enough)
 }
 
-// poll is search for a caller that will ask again.
+// poll is search for a caller that will ask again. It answers at once when the first match turns up.
 func (s *server) poll(r *request, enough func(search.Result) bool) (search.Result, error) {
+	// A search has no size until it has chosen its blocks.
+	before, err := s.search(r.ctx, r, func(found search.Result) bool { return found.Total > 0 })
+	if err != nil {
+		return before, err
+	}
 	ctx, cancel := context.WithTimeout(r.ctx, pollTime)
 	defer cancel()
-	// A search has no size until it has chosen its blocks.
-	if _, err := s.search(r.ctx, r, func(found search.Result) bool { return found.Total > 0 }); err != nil {
-		return search.Result{}, err
-	}
-	return s.search(ctx, r, enough)
+	return s.search(ctx, r, func(found search.Result) bool { return enough(found) || before.Events == 0 && found.Events > 0 })
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"binlens/core/decode"
+	"binlens/core/filter"
 	"binlens/core/gtid"
 	"binlens/core/index"
 	"binlens/core/model"
@@ -73,16 +74,12 @@ func (l Listing) find(ctx context.Context, target string, near *index.Block) (sp
 
 func (l Listing) parseTime(text string, near *index.Block) (time.Time, bool) {
 	day := time.Unix(int64(near.MaxTime), 0).In(l.Zone).Format(time.DateOnly)
-	text = strings.Replace(text, "T", " ", 1)
-	for _, full := range []string{text, day + " " + text} {
-		// The last is how mysqlbinlog writes times.
-		for _, layout := range []string{time.DateTime, time.DateTime + "Z07:00", "2006-01-02 15:04", time.DateOnly, "060102 15:04:05"} {
-			if t, err := time.ParseInLocation(layout, full, l.Zone); err == nil {
-				return t, true
-			}
-		}
+	if t, _, ok := filter.ParseTime(text, l.Zone); ok {
+		return t, true
 	}
-	return time.Time{}, false
+	// A bare number is a position, not an hour.
+	t, _, ok := filter.ParseTime(day+" "+text, l.Zone)
+	return t, ok && strings.Contains(text, ":")
 }
 
 func (l Listing) findTime(ctx context.Context, when time.Time) (spot, error) {

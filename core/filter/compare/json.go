@@ -58,7 +58,7 @@ func numberInJSON(n *Needle, l *Literal) Test {
 		if n.In(v.Raw) {
 			return shown(v)
 		}
-		if !slices.ContainsFunc(stored, func(clue *Needle) bool { return clue == nil || clue.In(v.Raw) }) && !mayHoldDecimal(v.Raw) {
+		if !slices.ContainsFunc(stored, func(clue *Needle) bool { return clue == nil || clue.In(v.Raw) }) && !mayHoldDecimal(v.Raw, &l.number) {
 			return No
 		}
 		text, _ = v.AppendText(text[:0])
@@ -71,14 +71,22 @@ func numberInJSON(n *Needle, l *Literal) Test {
 	}}
 }
 
-// mayHoldDecimal looks for the start of an opaque DECIMAL: its type, and a
-// length that agrees with the precision and scale after it.
-func mayHoldDecimal(document []byte) bool {
+// mayHoldDecimal looks for the bytes of an opaque DECIMAL that equals a number:
+// its type, length, precision, scale and digits.
+func mayHoldDecimal(document []byte, want *number) bool {
 	const header = 4
-	for i, c := range document[:max(len(document)-header, 0)] {
-		if c == byte(value.TypeDecimal) && int(document[i+1]) == 2+decimal.Size(int(document[i+2]), int(document[i+3])) && document[i+1] > 2 {
-			return true
+	var buffer [decimal.MaxPrecision + len("-0.")]byte
+	for rest := document; ; rest = rest[1:] {
+		i := bytes.IndexByte(rest, byte(value.TypeDecimal))
+		if i < 0 || len(rest)-i <= header {
+			return false
+		}
+		rest = rest[i:]
+		end := min(max(2+int(rest[1]), header), len(rest))
+		if text, ok := decimal.Append(buffer[:0], rest[header:end], int(rest[2]), int(rest[3])); ok {
+			if held, _ := readNumber(text); held.compare(want) == 0 {
+				return true
+			}
 		}
 	}
-	return false
 }
