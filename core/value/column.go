@@ -138,7 +138,7 @@ type Column struct {
 	RowStart, RowEnd                                      bool // of system versioning
 
 	// Prepare derives these.
-	labelsInSQL, fromMySQL57 bool
+	labelsInSQL, fromMySQL57, altersJSONHours bool
 }
 
 // Prepare works out, once for each column, what formatting its values needs.
@@ -146,6 +146,8 @@ type Column struct {
 func (c *Column) Prepare(serverVersion int) {
 	const modernJSON = 80004 // brought JSON_TABLE, and the .0 of a whole double
 	c.fromMySQL57 = serverVersion < modernJSON
+	const exactJSONHours = 90600
+	c.altersJSONHours = serverVersion < exactJSONHours
 	c.labelsInSQL = labelsAreUnmistakable(c.Labels)
 }
 

@@ -26,6 +26,10 @@ func (c *Column) appendOpaque(dst []byte, n jsonb.Node) ([]byte, error) {
 	case TypeDate:
 		return appendTimeCast(dst, n, "DATE"), nil
 	case TypeTime:
+		// Such a server stores TIME'32:00:00' in a document as 24:00:00.
+		if t, _ := n.Time(); t.Hour >= 32 && c.altersJSONHours {
+			return dst, ErrNoLiteral
+		}
 		return appendTimeCast(dst, n, "TIME(6)"), nil
 	case TypeDatetime:
 		return appendTimeCast(dst, n, "DATETIME(6)"), nil

@@ -91,6 +91,7 @@ func TestTextAndSQL(t *testing.T) {
 
 func TestValuesWithoutExactSQL(t *testing.T) {
 	json := value.Column{Type: value.TypeJSON}
+	json.Prepare(80402)
 	for _, c := range []struct {
 		v    value.Value
 		want error
@@ -99,6 +100,7 @@ func TestValuesWithoutExactSQL(t *testing.T) {
 		{value.Value{Col: &json, State: value.Diff}, value.ErrOnlyChanges},
 		{present(json, "\x02\x09"), value.ErrUndecodable},
 		{present(json, "\x0f\xfe\x01a"), value.ErrNoLiteral},
+		{present(json, "\x0f\x0b\x08\x00\x00\x00\x00\x00\x02\x00\x00"), value.ErrNoLiteral}, // TIME'32:00:00'
 		{present(value.Column{Type: value.TypeTiny}, "\x80"), value.ErrUnknownSign},
 		{present(value.Column{Type: value.TypeDate}, "\xff\xff\xff"), value.ErrUndecodable},
 		{present(value.Column{Type: value.TypeFloat}, "\x00\x00\xc0\x7f"), value.ErrNoLiteral},

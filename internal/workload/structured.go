@@ -35,9 +35,11 @@ func (g *Generator) jsonValue(depth int) string {
 		t := g.decimal()
 		return "CAST(" + t.value() + " AS " + t.sql + ")"
 	case 5:
-		return pick(g, "DATE'2024-02-29'", "TIME'-838:59:58.5'", "TIME'00:00:00'", "TIMESTAMP'9999-12-31 23:59:59.000001'")
+		return pick(g, "DATE'2024-02-29'", "TIME'-31:59:58.5'", "TIME'00:00:00'", "TIMESTAMP'9999-12-31 23:59:59.000001'")
 	case 6:
-		if !g.server.MariaDB {
+		if !g.server.MariaDB && g.server.Version < 80000 {
+			return g.bytes(1 + g.IntN(8)) // which it takes for a BIT
+		} else if !g.server.MariaDB {
 			return g.bytes(g.IntN(100))
 		}
 	}
