@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"binlens/core/analysis/problems"
 	"binlens/core/model"
 )
 
@@ -41,36 +42,43 @@ func (c *call) listRefusals(err error) {
 	}
 }
 
-// listProblems prints the problems of the given severities.
-func (c *call) listProblems(w *bufio.Writer, severities ...model.Severity) {
-	for _, in := range c.status.Inputs {
-		if rejected(in) || in.Kind == model.InputIgnored && in.Message != "" {
-			printf(w, "%s: %s: %s\n", printable(in.Name), in.Kind, printable(in.Message))
+// listProblems prints what is wrong with the files on stderr, without the notes.
+func (c *call) listProblems() error {
+	health, err := problems.List(c.ctx, c.log, c.status.Inputs)
+	health.Concerns = slices.DeleteFunc(health.Concerns, func(p model.Concern) bool { return p.Severity == model.Note && p.Seq != model.NoEvent })
+	printConcerns(c.stderr, health)
+	return err
+}
+
+func printConcerns(w *bufio.Writer, health model.Health) {
+	for _, p := range health.Concerns {
+		place, kind := printable(p.File), string(p.Severity)
+		if p.Seq != model.NoEvent {
+			place = spotText(p.Spot)
+		} else if p.Label == problems.Rejected || p.Label == problems.Ignored {
+			kind = strings.ToLower(p.Label)
 		}
+		printf(w, "%s: %s: %s\n", place, kind, printable(p.Message))
 	}
-	for _, p := range c.log.Problems {
-		if slices.Contains(severities, p.Severity) {
-			printf(w, "%s:%d: %s: %s\n", printable(p.File), p.Position, p.Severity, printable(p.Message))
-		}
-	}
-	if n := c.log.OmittedProblems; n > 0 {
-		printf(w, "%d more problems are not listed.\n", n)
+	if health.Omitted > 0 {
+		printf(w, "%d more problems are not listed.\n", health.Omitted)
 	}
 }
+
+func spotText(s model.Spot) string { return fmt.Sprintf("%s:%d", printable(s.File), s.Position) }
 
 // verify prints the problems as its result, and its verdict on stderr.
 func verify(c *call) error {
 	c.problemsListed = true
-	c.listProblems(c.stdout, model.Damage, model.Warning, model.Note)
+	health, err := problems.Examine(c.ctx, c.log, c.status.Inputs)
+	printConcerns(c.stdout, health)
+	for _, s := range health.Salvage {
+		c.complain("%s: whole transactions: %d, broken: %d, unreadable bytes: %d", s.File, s.Whole, s.Broken, s.Unreadable)
+	}
 	verdict := "no damage found"
 	if c.incomplete {
 		verdict = "damaged or incomplete"
 	}
 	c.complain("%s (files: %d, events: %d)", verdict, len(c.log.Files), c.log.Events)
-	for _, f := range c.log.Files {
-		if f.Format != nil && !f.Format.Checksum && f.Log.Paged == nil {
-			printf(c.stdout, "%s:%d: note: The file has no checksums, so a changed value cannot be detected.\n", printable(f.Name), f.Log.Start)
-		}
-	}
-	return nil
+	return err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -118,7 +119,7 @@ func (c *call) execute(cmd command, args []string) (err error) {
 		err = act(c)
 	}
 	if !c.problemsListed {
-		c.listProblems(c.stderr, model.Damage, model.Warning)
+		err = cmp.Or(err, c.listProblems())
 	}
 	return err
 }

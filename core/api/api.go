@@ -28,6 +28,7 @@ func New(host session.Host) http.Handler {
 	s.routeInspect(mux)
 	s.routeFilter(mux)
 	s.routeCaveats(mux)
+	s.routeHealth(mux)
 	s.routeUndo(mux)
 	return mux
 }

@@ -105,7 +105,7 @@ func (o *opening) show(s *Session, log *index.Log) {
 		place[f.Handle] = i - len(log.Files)
 	}
 	slices.SortStableFunc(st.Inputs, func(a, b model.Input) int { return place[a.Handle] - place[b.Handle] })
-	st.Events, st.Problems = log.Events, st.Problems+log.OmittedProblems
+	st.Events, st.Problems = log.Events, st.Problems+log.OmittedProblems+len(log.SchemaProblems())
 	st.Relay = slices.ContainsFunc(log.Servers, func(s index.Server) bool { return s.Relay })
 	for _, p := range log.Problems {
 		if p.Severity != model.Note {

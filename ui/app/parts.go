@@ -6,6 +6,7 @@ import (
 	"binlens/ui/detail"
 	"binlens/ui/events"
 	"binlens/ui/filterbar"
+	"binlens/ui/health"
 	"binlens/ui/state"
 	"binlens/ui/undo"
 )
@@ -23,6 +24,7 @@ func NewFrame() *Frame {
 	frame := &Frame{}
 	frame.views = map[state.View]vugu.Builder{
 		state.EventsView: &events.View{},
+		state.HealthView: &health.View{},
 	}
 	frame.actions = []vugu.Builder{
 		&events.GoTo{},

@@ -11,7 +11,6 @@ import (
 // StatusLine shows the progress of reading and saving, and the count of problems.
 type StatusLine struct {
 	state.Ref
-	Health bool // there is a view that lists the problems
 }
 
 func (c *StatusLine) loading() bool { return c.App.Status.State == model.StateLoading }

@@ -1,0 +1,18 @@
+package api
+
+import (
+	"net/http"
+
+	"binlens/core/analysis/problems"
+	"binlens/core/model"
+)
+
+func (s *server) routeHealth(mux *http.ServeMux) {
+	mux.Handle("GET /problems", answer(s, func(r *request) (model.Health, error) {
+		status, err := s.session.Status(r.ctx, -1)
+		if err != nil {
+			return model.Health{}, err
+		}
+		return problems.Examine(r.ctx, r.log, status.Inputs)
+	}))
+}
