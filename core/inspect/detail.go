@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"binlens/core/event"
-	"binlens/core/listing"
 	"binlens/core/model"
 	"binlens/core/rows"
 )
@@ -23,15 +22,14 @@ func (in Inspector) Detail(ctx context.Context, seq int64) (model.EventDetail, e
 	if err != nil {
 		return model.EventDetail{}, err
 	}
-	page, err := listing.Listing{Log: in.Log, Masked: in.Masked}.Page(ctx, seq, 1)
-	if err != nil {
-		return model.EventDetail{}, err
-	}
 	holder, err := in.rowsHolder(ctx, s)
 	if err != nil {
 		return model.EventDetail{}, err
 	}
-	d := model.EventDetail{Event: page.Rows[0], Problem: s.Problem, Warning: s.Warning, Table: in.table(s), Pictures: in.pictures(s)}
+	d := model.EventDetail{Event: s.listed, Problem: s.Problem, Warning: s.Warning, Table: in.table(s), Pictures: in.pictures(s)}
+	if in.Masked {
+		d.Event = s.listedMasked
+	}
 	if sql, ok := s.statement(); ok {
 		d.Statement, d.StatementSeq = new(in.show(statementBytes).Statement(sql, len(sql), s.client)), seq
 	} else if s.Table != nil && s.behind.Size > 0 {
@@ -46,8 +44,7 @@ func (in Inspector) Detail(ctx context.Context, seq int64) (model.EventDetail, e
 		d.Facts = in.facts(s)
 		return d, nil
 	}
-	d.Rows = &model.RowsDetail{Seq: holder.Seq, Count: holder.RowCount, Image: holder.Table.ImageKind(&holder.Rows).String()}
-	d.Rows.First, err = in.change(holder, 0)
+	d.Rows, err = in.rowsDetail(ctx, holder)
 	return d, err
 }
 
@@ -92,7 +89,7 @@ func (in Inspector) facts(s *subject) []model.Fact {
 // isFraming reports whether a field only delimits others, or is shown apart from the facts.
 func isFraming(name string) bool {
 	return strings.HasSuffix(name, " length") || strings.HasPrefix(name, "Length") || slices.Contains([]string{
-		"Terminator", "Padding", "Field type", "End of fields", "Catalog", "Post-header lengths",
+		"Code", "Terminator", "Padding", "Field type", "End of fields", "Catalog", "Post-header lengths",
 		fieldStatement, fieldChecksum, fieldChunk, event.FieldPayload, event.FieldRows,
 	}, name)
 }

@@ -36,12 +36,11 @@ func (in Inspector) rowFields(s *subject, first, end int, at int64) []model.Fiel
 		run *= fanOut
 	}
 	var fields []model.Field
-	for i, row := range s.eachRow() {
+	for i, row := range s.rowsFrom(first) {
 		if i == end {
 			break
 		}
 		switch {
-		case i < first:
 		case run == 1:
 			fields = append(fields, in.rowField(s, i, row, at))
 		case (i-first)%run == 0:

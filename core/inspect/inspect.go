@@ -7,20 +7,25 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"weak"
 
 	"binlens/core/charset"
 	"binlens/core/decode"
 	"binlens/core/event"
+	"binlens/core/filter"
 	"binlens/core/index"
+	"binlens/core/listing"
+	"binlens/core/model"
 	"binlens/core/show"
 )
 
 // Inspector answers questions about the events of a history.
 type Inspector struct {
 	Log    *index.Log
-	Masked bool   // leave out values and literals, in the bytes too
-	Cache  *Cache // may be nil
+	Masked bool        // leave out values and literals, in the bytes too
+	Filter filter.Spec // picks among the rows of an event
+	Cache  *Cache      // may be nil
 }
 
 func (in Inspector) show(limit int) show.Options {
@@ -35,6 +40,11 @@ type subject struct {
 	file   int
 	behind decode.Statement
 	client *charset.Charset
+	// listed and listedMasked are its row in the event table.
+	listed, listedMasked model.EventRow
+	// rowStarts gives the offset of every rowStride-th row.
+	rowStarts func() []int
+	picks     atomic.Pointer[picks]
 	// followsRows and followsFragment say that the event before left its statement, or its group, open.
 	followsRows, followsFragment bool
 }
@@ -91,6 +101,8 @@ func (in Inspector) read(ctx context.Context, seq int64) (*subject, error) {
 func (s *subject) copy(e *decode.Event) error {
 	s.Event = decode.Event{Event: e.Event, Seq: e.Seq, Meaning: e.Meaning}
 	s.file, s.behind, s.client = e.File.Index, e.Statement(), e.ClientCharset()
+	s.listed, s.listedMasked = listing.Listing{}.Row(e), listing.Listing{Masked: true}.Row(e)
+	s.rowStarts = sync.OnceValue(s.findRowStarts)
 	s.behind.Text = bytes.Clone(s.behind.Text)
 	s.Logged = bytes.Clone(e.Logged)
 	if s.Data = s.Logged; !bytes.Equal(e.Data, e.Logged) {

@@ -129,7 +129,7 @@ func rowLanes(s *subject, pieces []model.Piece) []model.Lane {
 	columnLane := lane{Lane: model.Lane{Label: "Columns"}, pieces: pieces, noun: "value"}
 	rowLane.add(model.Part{Label: "Header", Seq: model.NoEvent, End: int64(s.Rows.RowsOffset)})
 	rowLane.run = 0
-	for i, row := range s.eachRow() {
+	for i, row := range s.rowsFrom(0) {
 		start, end := int64(row.Start), int64(row.End)
 		if start > rowLane.end() {
 			break

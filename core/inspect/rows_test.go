@@ -188,3 +188,34 @@ func TestAskingForWhatIsNotThereIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestAFilterPicksAmongTheRows(t *testing.T) {
+	p := open(t, fixture.Scenario{Logs: []string{fixture.Root(t) + "/public/samples/shop.000001.gz"}})
+	seq := p.at(258307) // updates the customers from 1 to 104
+	p.Filter.Text = "id in (17, 42, 103)"
+	page, err := p.Rows(t.Context(), seq, 1, 10)
+	p.check(seq, err)
+	if rows := p.detail(seq).Rows; rows.Matching != 3 || rows.First.Columns[0].Before.Text != "17" {
+		t.Errorf("got %+v", rows)
+	}
+	if page.Total != 3 || len(page.Rows) != 2 || !strings.HasPrefix(page.Rows[1].Text, "id=103,") {
+		t.Errorf("got %+v", page)
+	}
+}
+
+func TestRowsAreReachedFromAnyNumber(t *testing.T) {
+	p, longest := open(t, fixture.Scenario{Logs: []string{fixture.Root(t) + "/public/samples/shop.000001.gz"}}), &subject{}
+	for seq := range p.Log.Events {
+		if s, err := p.load(t.Context(), seq); err == nil && s.RowCount > longest.RowCount {
+			longest = s
+		}
+	}
+	for i, want := range longest.rowsFrom(0) {
+		if got, err := longest.row(i); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("row %d: got %v, %v", i, got, err)
+		}
+	}
+	if longest.RowCount <= rowStride {
+		t.Errorf("the longest event has only %d rows", longest.RowCount)
+	}
+}

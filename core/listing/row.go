@@ -19,6 +19,9 @@ import (
 // summaryBytes is about the most text that a row carries.
 const summaryBytes = 512
 
+// Row returns the row of one event, whatever the filter.
+func (l Listing) Row(e *decode.Event) model.EventRow { return l.row(e, filter.Rows{Count: e.RowCount}) }
+
 func (l Listing) row(e *decode.Event, picked filter.Rows) model.EventRow {
 	row := model.EventRow{
 		Seq: e.Seq, Txn: model.NoEvent, File: e.File.Name, Position: e.Position(), Size: cmp.Or(e.Length, int64(e.Size)),

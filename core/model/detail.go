@@ -41,14 +41,17 @@ type ColumnDetail struct {
 
 // RowsDetail introduces the rows of an event, or of the group that a fragment is part of.
 type RowsDetail struct {
-	Seq   int64     `json:"seq"` // the event that yields them
-	Count int       `json:"count"`
-	Image string    `json:"image"` // the binlog_row_image that logs these columns
-	First RowChange `json:"first"`
+	Seq   int64  `json:"seq"` // the event that yields them
+	Count int    `json:"count"`
+	Image string `json:"image"` // the binlog_row_image that logs these columns
+	// Matching counts the rows that the filter picks, if it picks only some. First is then the first of those.
+	Matching int       `json:"matching,omitempty"`
+	First    RowChange `json:"first"`
 }
 
 // RowLine is one row of a rows event in a list of them.
 type RowLine struct {
+	Row  int    `json:"row"`
 	Op   string `json:"op"`
 	Text string `json:"text"`
 }

@@ -37,7 +37,7 @@ type Pane struct {
 
 // Compute is called by Vugu before each build.
 func (c *Pane) Compute() {
-	c.detail.Get(c.App, "/event", "seq", format.ID(c.App.Selected), "filter", "")
+	c.detail.Get(c.App, "/event", "seq", format.ID(c.App.Selected))
 	d := &c.detail.Value
 	c.summary.Of, c.images.Of, c.fields.Of, c.pictures.Of, c.pictures.Rows = d, d, d, d, &c.images
 	c.App.Bind("d", "Next tab of the detail pane", func() {

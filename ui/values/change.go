@@ -112,6 +112,11 @@ func (c *Change) actions(s side) []state.Action {
 	if s.value.Whole() {
 		copying.Do = func() { c.App.Copy("the value", s.value.Text) }
 	}
+	actions := []state.Action{viewing, copying}
+	if s.value.Unsigned != "" {
+		actions[1].Label = "Copy the signed reading"
+		actions = append(actions, state.Action{Label: "Copy the unsigned reading", Do: func() { c.App.Copy("the value", s.value.Unsigned) }})
+	}
 	changes := term.And(term.Table(c.Of.DB, c.Of.Table), term.Changed(s.column.Name))
-	return []state.Action{viewing, copying, filter, {Label: "Filter by changes to " + s.column.Name, Do: func() { c.App.Narrow(changes) }}}
+	return append(actions, filter, state.Action{Label: "Filter by changes to " + s.column.Name, Do: func() { c.App.Narrow(changes) }})
 }

@@ -24,20 +24,26 @@ type View struct {
 	grid        kit.Grid
 	lines       state.Pages[model.RowLine]
 	row         state.Query[model.RowChange]
-	seq, logSet int64
-	number      int64
+	shown       list
+	number      int   // of the row whose images are shown
+	all         bool  // list the rows that the filter leaves out too
 	changedOnly *bool // nil until the user decides
+}
+
+// list is what tells one list of rows from another.
+type list struct {
+	logSet, seq     int64
+	first, matching int
 }
 
 // Compute is called by Vugu before each build.
 func (c *View) Compute() {
 	rows := c.Of.Rows
-	if rows.Seq != c.seq || c.App.LogSet() != c.logSet {
-		c.seq, c.logSet, c.number = rows.Seq, c.App.LogSet(), 0
-		c.grid.Rewind()
-		c.grid.Jump(0)
+	if now := (list{c.App.LogSet(), rows.Seq, rows.First.Row, rows.Matching}); now != c.shown {
+		c.shown = now
+		c.listAll(false)
 	}
-	if c.number == 0 {
+	if c.number == rows.First.Row {
 		c.row.Reset()
 	} else {
 		c.row.Get(c.App, "/event/row", c.params()...)
@@ -45,17 +51,36 @@ func (c *View) Compute() {
 	if rows.Count == 1 {
 		return
 	}
-	c.lines.Get(c.App, "/event/rows", "seq", format.ID(rows.Seq), "filter", "")
-	c.grid.ID, c.grid.Label, c.grid.Count = "event-rows", "Rows of the event", int64(rows.Count)
-	c.grid.Row, c.grid.Choose = c.line, func(i int64) { c.number = i }
+	filter, count, title := "", rows.Count, format.Plural(rows.Count, "row")
+	if rows.Matching > 0 && !c.all {
+		filter, count, title = c.App.Filter, rows.Matching, format.Count(rows.Matching)+" matching, of "+title
+	}
+	c.lines.Get(c.App, "/event/rows", "seq", format.ID(rows.Seq), "filter", filter)
+	c.grid.ID, c.grid.Label, c.grid.Count, c.grid.Row, c.grid.Choose = "event-rows", "Rows of the event", int64(count), c.line, c.choose
 	c.grid.Columns = []kit.Column{
-		{Title: "#", Width: format.ID(16+8*len(format.ID(rows.Count))) + "px", Class: "num muted"},
-		{Title: format.Plural(rows.Count, "row"), Width: "minmax(0,1fr)"},
+		{Title: "#", Width: format.ID(16+8*len(format.ID(rows.Count))) + "px", Class: "num muted"}, {Title: title, Width: "minmax(0,1fr)"},
+	}
+}
+
+// listAll switches between every row and the matching ones.
+func (c *View) listAll(all bool) {
+	c.grid.Rewind()
+	if c.all = all; all {
+		c.grid.Jump(int64(c.number))
+		return
+	}
+	c.number = c.shown.first
+	c.grid.Jump(0)
+}
+
+func (c *View) choose(i int64) {
+	if line := c.lines.Row(i); line != nil {
+		c.number = line.Row
 	}
 }
 
 func (c *View) params() []string {
-	return []string{"seq", format.ID(c.seq), "row", format.ID(c.number), "filter", ""}
+	return []string{"seq", format.ID(c.shown.seq), "row", format.ID(c.number), "filter", ""}
 }
 
 func (c *View) line(i int64) kit.Row {
@@ -67,7 +92,7 @@ func (c *View) line(i int64) kit.Row {
 	if line.Op != c.Of.Event.Change {
 		cell.Badge, cell.Tone = line.Op, kit.Tone(line.Op)
 	}
-	return kit.Row{Cells: []kit.Cell{{Text: format.ID(i + 1)}, cell}}
+	return kit.Row{Cells: []kit.Cell{{Text: format.ID(line.Row + 1)}, cell}}
 }
 
 func (c *View) change() *model.RowChange {
@@ -103,7 +128,7 @@ func (c *View) imageHelp() string {
 	return "Some columns are not logged, as with binlog_row_image=" + c.Of.Rows.Image + "."
 }
 
-func (c *View) rowTerm() string { return term.Row(c.seq, int(c.number)) }
+func (c *View) rowTerm() string { return term.Row(c.shown.seq, c.number) }
 
 func (c *View) filterTable() { c.App.Narrow(term.Table(c.change().DB, c.change().Table)) }
 
