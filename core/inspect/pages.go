@@ -24,7 +24,7 @@ func (in Inspector) pagePicture(ctx context.Context, s *subject, from int) (mode
 	}
 	if nodes := len(assembly.Parts) - 1 + assembly.Omitted; nodes > 0 {
 		p.Title += " and " + plural(int64(nodes), "out-of-band record")
-		p.Explanation += " A large transaction writes most of its events out of band, ahead of the commit record that points to them."
+		p.Explanation += " A large transaction writes most of its events in numbered out-of-band records, ahead of the commit record (C) that points to them."
 	}
 	if assembly.Omitted > 0 {
 		p.Explanation += fmt.Sprintf(" The last %d records are not drawn.", assembly.Omitted)
@@ -46,9 +46,9 @@ func (in Inspector) pagePicture(ctx context.Context, s *subject, from int) (mode
 
 // appendChunks appends a piece for each page that a record lies in.
 func appendChunks(pieces []model.Piece, part ibb.Part, origin int64, home uint64) []model.Piece {
-	label, record := "Commit", "Commit record"
+	label, record := "C", "Commit record"
 	if part.Tree != 0 {
-		label, record = fmt.Sprintf("OOB %d", part.Node), fmt.Sprintf("Out-of-band record %d of stream %d", part.Node, part.Tree)
+		label, record = fmt.Sprint(part.Node), fmt.Sprintf("Out-of-band record %d of stream %d", part.Node, part.Tree)
 	}
 	// A record's own header comes before its events.
 	start := part.Offset - origin

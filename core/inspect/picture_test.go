@@ -176,10 +176,10 @@ func TestCompressedContentFillsItsWhole(t *testing.T) {
 func TestPagesAreThoseOfTheRecords(t *testing.T) {
 	for _, pattern := range []string{"*/ibb-basic", "*/ibb-oob", "*/ibb-page-edges", "*/ibb-spanning"} {
 		fixture.Each(t, pattern, func(t *testing.T, s fixture.Scenario) {
-			want, got := map[string]int{}, map[string]int{}
+			want, got := map[bool]int{}, map[bool]int{} // chunks, by whether they are of a commit record
 			for _, record := range fixture.ParseTSV(t, fixture.Read(t, s.Path("records.tsv"))) {
 				if record["type"] == "commit" || record["type"] == "oob" && strings.HasSuffix(record["detail"], " used") {
-					want[record["type"]] += int(number(t, record["chunks"]))
+					want[record["type"] == "commit"] += int(number(t, record["chunks"]))
 				}
 			}
 			p, previous := open(t, s), model.EventRow{}
@@ -190,7 +190,7 @@ func TestPagesAreThoseOfTheRecords(t *testing.T) {
 				}
 				at := int64(0)
 				for _, piece := range p.allPieces(seq, model.PicturePages) {
-					if got[strings.ToLower(strings.Fields(piece.Label)[0])]++; piece.Start != at {
+					if got[piece.Label == "C"]++; piece.Start != at {
 						t.Fatalf("the piece %+v follows one that ends at %d", piece, at)
 					}
 					at = piece.End

@@ -73,6 +73,10 @@ func read(v value.Value) model.Value {
 	}
 	text, reading := v.AppendText(nil)
 	shown := model.Value{Text: string(text), Kind: kind(v.Col)}
+	if t := v.Col.Type; len(text) == 0 && v.Col.Labels == nil && (t == value.TypeEnum || t == value.TypeSet) {
+		// Like the column's other values, which is also how a filter finds it.
+		shown.Text, reading = "0", value.UnknownLabels
+	}
 	switch reading {
 	case value.Exact:
 		return shown

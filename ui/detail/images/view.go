@@ -128,11 +128,11 @@ func (c *View) imageHelp() string {
 	return "Some columns are not logged, as with binlog_row_image=" + c.Of.Rows.Image + "."
 }
 
-func (c *View) rowTerm() string { return term.Row(c.shown.seq, c.number) }
-
 func (c *View) filterTable() { c.App.Narrow(term.Table(c.change().DB, c.change().Table)) }
 
-func (c *View) showHistory() { c.App.Show(state.RowsView, c.rowTerm()) }
+func (c *View) showHistory() { c.App.Show(state.RowsView, term.Row(c.shown.seq, c.number)) }
+
+func (c *View) undoRow() { undo.OpenRow(c.App, c.shown.seq, c.number) }
 
 func (c *View) undoRow() { undo.OpenRow(c.App, c.seq, int(c.number)) }
 

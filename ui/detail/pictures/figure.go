@@ -3,6 +3,7 @@ package pictures
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/vugu/vugu"
 
@@ -91,11 +92,28 @@ func between(from, to float64) string {
 	return fmt.Sprintf("left:%.3f%%;", 100*from) + kit.Width(to-from)
 }
 
+func (c *Figure) packed() bool {
+	return c.Kind == model.PictureDeflated || c.Kind == model.PicturePayload
+}
+
+// spread is the share of the width that the pieces take: less than all where they are compressed.
+func (c *Figure) spread() float64 {
+	const readable = 0.3
+	if !c.packed() {
+		return 1
+	}
+	var size, unpacked int64
+	for _, p := range c.picture().Pieces {
+		size, unpacked = size+p.Size, p.End
+	}
+	return min(max(format.Share(size, unpacked), readable), 1)
+}
+
 // funnel outlines the way from piece i, one of equal boxes, down to its part of the whole.
 func (c *Figure) funnel(i int) string {
 	pieces := c.picture().Pieces
-	const scale, inset = 1000, 3
-	box := scale / float64(len(pieces))
+	const scale, inset = 1000, 1.5
+	box := scale * c.spread() / float64(len(pieces))
 	return fmt.Sprintf("M%.1f 0H%.1fL%.1f 1H%.1fz", float64(i)*box+inset, float64(i+1)*box-inset, scale*c.along(pieces[i].End), scale*c.along(pieces[i].Start))
 }
 
@@ -123,12 +141,13 @@ func (c *Figure) choose(seq int64) {
 }
 
 func (c *Figure) columns() []kit.Column {
-	columns := []kit.Column{{Title: "Piece"}, {Title: "Position", Class: "num mono"}, {Title: "Bytes", Class: "num mono"}, {Title: "Checksum", Class: "mono"},
-		{Title: "Gives"}, {Width: "minmax(0,1fr)", Class: "wrap"}}
-	if c.Kind == model.PicturePages || c.Kind == model.PictureDeflated {
-		columns[3].Title = "" // their pieces have none of their own
+	pieces := c.picture().Pieces
+	checked := slices.ContainsFunc(pieces, func(p model.Piece) bool { return p.Checksum != "" })
+	gives := slices.ContainsFunc(pieces, func(p model.Piece) bool { return p.Gives != "" })
+	return []kit.Column{
+		{Title: "Piece"}, {Title: "Position", Class: "num mono"}, {Title: "Bytes", Class: "num mono"}, {Title: kit.When(checked, "Checksum"), Class: "mono"},
+		{Title: kit.When(gives, "Gives")}, {Title: "Note", Width: "minmax(0,1fr)", Class: "wrap"},
 	}
-	return columns
 }
 
 func (c *Figure) rows() []kit.Row {
