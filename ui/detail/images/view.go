@@ -134,8 +134,6 @@ func (c *View) showHistory() { c.App.Show(state.RowsView, term.Row(c.shown.seq, 
 
 func (c *View) undoRow() { undo.OpenRow(c.App, c.shown.seq, c.number) }
 
-func (c *View) undoRow() { undo.OpenRow(c.App, c.seq, int(c.number)) }
-
 func (c *View) openStatement() { values.StatementOf(c.Of.StatementSeq).Open(c.App) }
 
 func (c *View) copyRow() {
