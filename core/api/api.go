@@ -16,6 +16,7 @@ type server struct {
 	session  *session.Session
 	worker   pool.Remote
 	searches search.Recent
+	workload workload
 }
 
 // New returns the handler of one engine.
@@ -30,5 +31,6 @@ func New(host session.Host) http.Handler {
 	s.routeCaveats(mux)
 	s.routeHealth(mux)
 	s.routeUndo(mux)
+	s.routeWorkload(mux)
 	return mux
 }

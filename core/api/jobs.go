@@ -3,6 +3,10 @@ package api
 import (
 	"slices"
 
+	"binlens/core/analysis/hotspots"
+	"binlens/core/analysis/lag"
+	"binlens/core/analysis/overview"
+	"binlens/core/analysis/transactions"
 	"binlens/core/decode"
 	"binlens/core/export"
 	"binlens/core/filter"
@@ -18,5 +22,6 @@ func jobs() []pool.Servable[decode.Catalog] {
 		filter.Jobs(),
 		undo.Jobs(),
 		search.Jobs(),
+		overview.Jobs(), hotspots.Jobs(), transactions.Jobs(), lag.Jobs(),
 	)
 }

@@ -25,6 +25,7 @@ func (s *server) open(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.searches.Forget()
+	s.workload.forget()
 	s.session.Open(files)
 	s.status(w, r)
 }

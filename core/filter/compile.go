@@ -40,6 +40,7 @@ func Keywords() []Keyword {
 		{"gtid", "a GTID or a set", nil, (*compiler).gtid},
 		{"changed", "updates that change a column", nil, (*compiler).changed},
 		{"sql", "statements that contain a text, and their rows", nil, (*compiler).sql},
+		{"shape", "statements that differ only in literals, and their rows", nil, (*compiler).shape},
 		{"value", "rows with a value that contains a text", nil, (*compiler).value},
 		{"type", "an event type", nil, (*compiler).eventType},
 		{"status", "what became of a change", statuses(), (*compiler).status},

@@ -28,7 +28,7 @@ type builder struct {
 	blocks           []Block
 	txns             int64
 	tables           tableSet
-	histogram        histogram
+	histogram        Histogram
 	rankings         TxnRankings
 	massChanges      Ranking[Change]
 	crossing         []decode.Txn
@@ -134,7 +134,7 @@ func (b *builder) merge(s *scanned, shift int64) {
 		b.blocks = append(b.blocks, block)
 	}
 	for _, t := range s.Ticks {
-		b.histogram.add(t)
+		b.histogram.Add(t)
 	}
 	for _, e := range s.Endings {
 		b.fates.end(e)
@@ -223,7 +223,7 @@ func (b *builder) snapshot() *Log {
 	var remotes []pool.Remote
 	if b.complete {
 		catalog.Dumps, remotes = b.options.Dumps, b.options.Remotes
-		l.Timeline, l.MassChanges = b.histogram.timeline(), b.massChanges.Items
+		l.Timeline, l.MassChanges = b.histogram.Timeline(), b.massChanges.Items
 		l.ByBytes, l.ByRows, l.ByDuration = b.rankings.Bytes.Items, b.rankings.Rows.Items, b.rankings.Duration.Items
 		l.PreparedXA = b.fates.neverDecided
 		for _, txns := range [][]decode.Txn{l.ByBytes, l.ByRows, l.ByDuration, l.PreparedXA, l.crossing} {

@@ -125,6 +125,7 @@ type Shape struct {
 // Change is the rows that one statement updated or deleted in one table.
 type Change struct {
 	Seq      int64 // its first rows event
+	Last     int64 // and its last
 	Txn      int64
 	Time     uint32
 	DB, Name string

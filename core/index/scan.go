@@ -135,5 +135,6 @@ func (s *scanned) shift(by int64) {
 
 func (c *Change) shift(by int64) {
 	c.Seq += by
+	c.Last += by
 	c.Txn += by
 }

@@ -173,10 +173,10 @@ func (s *scanner) addChange(e *decode.Event, ended bool) {
 	switch {
 	case e.Op == event.Insert:
 	case c.Rows > 0 && c.Op == e.Op && c.Name == t.Name && c.DB == t.DB:
-		c.Rows += rows
+		c.Rows, c.Last = c.Rows+rows, e.Seq
 	case c.Rows < rows || c.Rows >= MassChangeRows && rows > 1:
 		s.endChange()
-		*c = Change{Seq: e.Seq, Txn: e.Txn.Seq, Time: e.Time, DB: t.DB, Name: t.Name, Op: e.Op, Rows: rows}
+		*c = Change{Seq: e.Seq, Last: e.Seq, Txn: e.Txn.Seq, Time: e.Time, DB: t.DB, Name: t.Name, Op: e.Op, Rows: rows}
 	}
 	if ended {
 		s.endChange()

@@ -32,14 +32,15 @@ func (t *Tick) Add(other Tick) {
 	t.Deletes += other.Deletes
 }
 
-// histogram gathers ticks, and widens them as needed to keep their number bounded.
-type histogram struct {
+// Histogram gathers ticks, and widens them as needed to keep their number bounded.
+type Histogram struct {
 	shift       uint8
 	ticks       map[uint32]Tick
 	first, last uint32
 }
 
-func (h *histogram) add(t Tick) {
+// Add counts a tick of one second.
+func (h *Histogram) Add(t Tick) {
 	if t.Time == 0 {
 		return
 	}
@@ -57,13 +58,14 @@ func (h *histogram) add(t Tick) {
 	}
 }
 
-func (h *histogram) put(t Tick) {
+func (h *Histogram) put(t Tick) {
 	t.Time = t.Time >> h.shift << h.shift
 	t.Add(h.ticks[t.Time])
 	h.ticks[t.Time] = t
 }
 
-func (h *histogram) timeline() Timeline {
+// Timeline returns what has been added.
+func (h *Histogram) Timeline() Timeline {
 	ticks := slices.SortedFunc(maps.Values(h.ticks), func(a, b Tick) int { return cmp.Compare(a.Time, b.Time) })
 	return Timeline{Step: 1 << h.shift, Ticks: ticks, First: h.first, Last: h.last}
 }

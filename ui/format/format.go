@@ -157,3 +157,11 @@ func visible(r rune) rune {
 }
 
 func tenths(value float64) string { return strconv.FormatFloat(value, 'f', 1, 64) }
+
+// Table writes the name of a table, or of a database if the name is empty.
+func Table(db, name string) string {
+	if db == "" || name == "" {
+		return db + name
+	}
+	return db + "." + name
+}

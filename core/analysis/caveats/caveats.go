@@ -17,6 +17,9 @@ import (
 	"binlens/core/rows"
 )
 
+// StatementWrites is the filter for the writes that were logged without their rows.
+const StatementWrites = "type:Query,Execute_load_query op:insert,update,delete"
+
 // namedTables is how many tables a caveat names.
 const namedTables = 3
 
@@ -89,7 +92,7 @@ func (s *scope) statements() model.Caveat {
 		return model.Caveat{}
 	}
 	return model.Caveat{
-		Kind: model.CaveatStatements, Label: "Statement-format writes", Filter: "type:Query,Execute_load_query op:insert,update,delete",
+		Kind: model.CaveatStatements, Label: "Statement-format writes", Filter: StatementWrites,
 		Text: "Some writes were logged as statements. The log does not hold the rows that they changed.",
 	}
 }

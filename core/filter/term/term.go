@@ -93,6 +93,9 @@ func IsNull(column string) string { return Column(column) + " is null" }
 // SQL selects the statements that contain a text, and their rows.
 func SQL(text string) string { return "sql:" + Quote(text) }
 
+// Shape selects the statements of one shape, and their rows.
+func Shape(id uint64) string { return "shape:" + strconv.FormatUint(id, 16) }
+
 // Not selects what a filter leaves out.
 func Not(filter string) string {
 	if strings.ContainsFunc(filter, unicode.IsSpace) {

@@ -1,0 +1,199 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+	"time"
+
+	"binlens/core/analysis/summary"
+	"binlens/core/model"
+	"binlens/ui/format"
+)
+
+// statementRunes is how much of a statement a line of the summary holds.
+const statementRunes = 100
+
+// report writes a summary as text.
+type report struct {
+	w   *bufio.Writer
+	top int
+}
+
+func (r report) summary(s *summary.Summary) {
+	for _, server := range s.Servers {
+		r.server(server)
+	}
+	if s.First != 0 {
+		printf(r.w, "%s to %s UTC\n", utc(s.First), utc(s.Last))
+	}
+	printf(r.w, "%s, %s: %s inserted, %s updated, %s deleted\n", format.Plural(s.Transactions, "transaction"), format.Size(s.Bytes),
+		format.Plural(s.Inserts, "row"), format.Count(s.Updates), format.Count(s.Deletes))
+	for _, c := range s.Caveats {
+		printf(r.w, "Note: %s\n", printable(c.Text))
+	}
+	r.overview(&s.Overview)
+	for _, order := range []model.TransactionOrder{model.ByBytes, model.ByRows, model.ByDuration} {
+		t := r.table("Transactions by "+string(order), "PLACE", "TIME", "#SECONDS", "#ROWS", "#SIZE", "STATEMENT OR TABLE")
+		for _, txn := range s.Rankings[order] {
+			t.add(placeOf(txn), utc(txn.Time), format.Count(txn.Seconds), format.Count(txn.Rows()), format.Size(txn.Bytes), gist(txn))
+		}
+		t.print(0)
+	}
+	if s.Hotspots != nil {
+		r.hotspots(s.Hotspots)
+	}
+	if s.Lag != nil {
+		r.lag(s.Lag)
+	}
+}
+
+func (r report) server(s model.Server) {
+	printf(r.w, "Server %d %s: %s, %s\n", s.ID, printable(strings.Join(s.Versions, ", ")), format.Plural(s.Files, "file"), format.Plural(s.Events, "event"))
+	for _, fact := range [][2]string{{"GTIDs", s.GTIDs}, {"Formats", usageNames(s.Formats)}, {"Images", usageNames(s.Images)}, {"Uses", usageNames(s.Features)}} {
+		if fact[1] != "" {
+			printf(r.w, "  %-8s %s\n", fact[0], printable(fact[1]))
+		}
+	}
+}
+
+func usageNames(usages []model.Usage) string {
+	var names []string
+	for _, u := range usages {
+		names = append(names, u.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+func (r report) overview(o *model.Overview) {
+	t := r.table("Mass changes, DROP and TRUNCATE", "TIME", "WHAT", "#ROWS", "TABLE", "FILTER", "STATEMENT")
+	for _, c := range o.Callouts {
+		kind, rows := c.Kind, ""
+		if c.Outcome != model.Committed {
+			kind += " (" + c.Outcome.String() + ")"
+		}
+		if c.Rows > 0 {
+			rows = format.Count(c.Rows)
+		}
+		t.add(utc(c.Time), kind, rows, format.Table(c.DB, c.Table), c.Filter, format.Line(c.SQL, statementRunes))
+	}
+	t.print(0)
+	if o.MoreCallouts {
+		printf(r.w, "  Smaller or earlier ones may be left out: narrow the filter.\n")
+	}
+	t = r.table("Tables", "TABLE", "#INSERTS", "#UPDATES", "#DELETES", "#SIZE")
+	for _, a := range o.Tables[:min(len(o.Tables), r.top)] {
+		t.add(format.Table(a.DB, a.Table), format.Count(a.Inserts), format.Count(a.Updates), format.Count(a.Deletes), format.Size(a.Bytes))
+	}
+	t.print(o.TableCount)
+	t = r.table("Latest DDL", "TIME", "STATEMENT")
+	for _, d := range o.DDL[max(len(o.DDL)-r.top, 0):] {
+		t.add(utc(d.Time), format.Line(d.SQL, statementRunes))
+	}
+	t.print(o.DDLCount)
+}
+
+func (r report) hotspots(h *model.Hotspots) {
+	t := r.table("Most-changed rows"+approximate(h.RowsMargin), "#CHANGES", "TABLE", "KEY")
+	for _, row := range h.Rows {
+		t.add(format.Count(row.Changes), format.Table(row.DB, row.Table), format.Line(row.Key, statementRunes))
+	}
+	t.print(0)
+	t = r.table("Most-changed columns", "#CHANGES", "TABLE", "COLUMN")
+	for _, c := range h.Columns {
+		t.add(format.Count(c.Changes), format.Table(c.DB, c.Table), c.Column)
+	}
+	t.print(0)
+	t = r.table("Statements by shape"+approximate(h.StatementsMargin), "#RUNS", "#ROWS", "SHAPE")
+	for _, s := range h.Statements {
+		t.add(format.Count(s.Runs), format.Count(s.Rows), format.Line(s.Shape, statementRunes))
+	}
+	t.print(0)
+}
+
+func approximate(margin int64) string {
+	if margin == 0 {
+		return ""
+	}
+	return " (approximate: a count may be short by " + format.Count(margin) + ")"
+}
+
+func (r report) lag(l *model.Lag) {
+	t := r.table("Lag suspects, by estimated replay cost", "PLACE", "TIME", "#SHARE", "REASON")
+	for _, s := range l.Suspects {
+		t.add(placeOf(s.Transaction), utc(s.Time), format.Percent(s.Cost, l.Cost), s.Reason)
+	}
+	t.print(0)
+	if p := l.Parallelism; p.Rounds > 0 {
+		printf(r.w, "\nParallelism by %s: %.2f transactions at once on average, %d at most\n", p.Basis, float64(p.Transactions)/float64(p.Rounds), p.Widest)
+	}
+	if d := l.Delay; d.Replicated > 0 {
+		printf(r.w, "Delay of %s: %s on average, %s at most\n", format.Plural(d.Replicated, "replicated transaction"),
+			time.Duration(d.Mean)*time.Microsecond, time.Duration(d.Worst.Delay)*time.Microsecond)
+	}
+}
+
+func utc(unix int64) string { return format.Time(time.Unix(unix, 0).UTC()) }
+
+func placeOf(t model.Transaction) string { return fmt.Sprintf("%s:%d", t.File, t.Position) }
+
+func gist(t model.Transaction) string {
+	if t.SQL == "" && len(t.Tables) > 0 {
+		return format.Table(t.Tables[0].DB, t.Tables[0].Table)
+	}
+	return format.Line(t.SQL, statementRunes)
+}
+
+// textTable is a titled table in aligned columns.
+type textTable struct {
+	w     *bufio.Writer
+	title string
+	right []bool
+	rows  [][]string
+}
+
+// table starts a table. A heading that starts with # is that of right-aligned numbers.
+func (r report) table(title string, headings ...string) *textTable {
+	t := &textTable{w: r.w, title: title, right: make([]bool, len(headings))}
+	for i := range headings {
+		headings[i], t.right[i] = strings.CutPrefix(headings[i], "#")
+	}
+	t.add(headings...)
+	return t
+}
+
+func (t *textTable) add(cells ...string) {
+	for i := range cells {
+		cells[i] = printable(cells[i])
+	}
+	t.rows = append(t.rows, cells)
+}
+
+// print writes a table that has rows, and says so if they are fewer than a total.
+func (t *textTable) print(total int) {
+	listed := len(t.rows) - 1
+	if listed == 0 {
+		return
+	}
+	if total > listed {
+		t.title += fmt.Sprintf(" (%d of %s)", listed, format.Count(total))
+	}
+	printf(t.w, "\n%s\n", t.title)
+	widths := make([]int, len(t.right))
+	for _, row := range t.rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], len([]rune(cell)))
+		}
+	}
+	for _, row := range t.rows {
+		line := ""
+		for i, cell := range row {
+			width := -widths[i]
+			if t.right[i] {
+				width = widths[i]
+			}
+			line += fmt.Sprintf("  %*s", width, cell)
+		}
+		printf(t.w, "%s\n", strings.TrimRight(line, " "))
+	}
+}

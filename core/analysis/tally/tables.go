@@ -1,0 +1,46 @@
+// Package tally holds the counters that analyses share.
+package tally
+
+import (
+	"binlens/core/decode"
+	"binlens/core/event"
+	"binlens/core/model"
+	"binlens/core/sqltext"
+)
+
+// Tables counts activity by table. Its zero value is ready.
+type Tables struct {
+	List []model.TableActivity // in order of appearance
+
+	byName map[sqltext.TableName]int
+	last   int
+}
+
+// Of returns the counts of a table, which stay in place until the next call.
+func (c *Tables) Of(db, name string) *model.Activity {
+	if len(c.List) == 0 {
+		c.byName = map[sqltext.TableName]int{}
+	} else if t := &c.List[c.last]; t.Table == name && t.DB == db {
+		return &t.Activity
+	}
+	key, known := sqltext.TableName{DB: db, Name: name}, false
+	if c.last, known = c.byName[key]; !known {
+		c.last, c.byName[key] = len(c.List), len(c.List)
+		c.List = append(c.List, model.TableActivity{DB: db, Table: name})
+	}
+	return &c.List[c.last].Activity
+}
+
+// Event returns what an event with so many of its rows adds to its table.
+func Event(e *decode.Event, rows int) model.Activity {
+	a := model.Activity{Bytes: max(e.Length, int64(e.Size))}
+	switch e.Op {
+	case event.Insert:
+		a.Inserts = int64(rows)
+	case event.Update:
+		a.Updates = int64(rows)
+	case event.Delete:
+		a.Deletes = int64(rows)
+	}
+	return a
+}
