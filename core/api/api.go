@@ -6,6 +6,7 @@ package api
 import (
 	"net/http"
 
+	"binlens/core/analysis/history"
 	"binlens/core/filter/search"
 	"binlens/core/pool"
 	"binlens/core/session"
@@ -13,10 +14,14 @@ import (
 
 // server is the state of one engine.
 type server struct {
-	session  *session.Session
-	worker   pool.Remote
-	searches search.Recent
-	workload workload
+	session   *session.Session
+	worker    pool.Remote
+	searches  search.Recent
+	workload  workload
+	session   *session.Session
+	worker    pool.Remote
+	searches  search.Recent
+	histories history.Recent
 }
 
 // New returns the handler of one engine.
@@ -29,6 +34,7 @@ func New(host session.Host) http.Handler {
 	s.routeInspect(mux)
 	s.routeFilter(mux)
 	s.routeCaveats(mux)
+	s.routeHistory(mux)
 	s.routeHealth(mux)
 	s.routeUndo(mux)
 	s.routeWorkload(mux)

@@ -3,6 +3,7 @@ package api
 import (
 	"slices"
 
+	"binlens/core/analysis/history"
 	"binlens/core/analysis/hotspots"
 	"binlens/core/analysis/lag"
 	"binlens/core/analysis/overview"
@@ -20,6 +21,7 @@ func jobs() []pool.Servable[decode.Catalog] {
 	return slices.Concat(
 		export.Jobs(),
 		filter.Jobs(),
+		history.Jobs(),
 		undo.Jobs(),
 		search.Jobs(),
 		overview.Jobs(), hotspots.Jobs(), transactions.Jobs(), lag.Jobs(),

@@ -26,6 +26,7 @@ func (s *server) open(w http.ResponseWriter, r *http.Request) {
 	}
 	s.searches.Forget()
 	s.workload.forget()
+	s.histories.Forget()
 	s.session.Open(files)
 	s.status(w, r)
 }

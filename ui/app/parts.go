@@ -7,6 +7,7 @@ import (
 	"binlens/ui/events"
 	"binlens/ui/filterbar"
 	"binlens/ui/health"
+	"binlens/ui/rowhistory"
 	"binlens/ui/state"
 	"binlens/ui/undo"
 )
@@ -24,6 +25,7 @@ func NewFrame() *Frame {
 	frame := &Frame{}
 	frame.views = map[state.View]vugu.Builder{
 		state.EventsView: &events.View{},
+		state.RowsView:   &rowhistory.View{},
 		state.HealthView: &health.View{},
 	}
 	frame.actions = []vugu.Builder{

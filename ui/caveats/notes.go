@@ -14,12 +14,18 @@ type Notes struct {
 	state.Ref
 	Kinds  string // the model.CaveatKinds that affect the answer, between spaces; empty for all
 	Filter string // what the answer is about; empty for the page's filter
+	// Of, if set, are the caveats that an answer brought with it, and none are asked for.
+	Of *[]model.Caveat
 
 	found state.Query[[]model.Caveat]
 }
 
 // Compute is called by Vugu before each build.
 func (c *Notes) Compute() {
+	if c.Of != nil {
+		c.found.Value = *c.Of
+		return
+	}
 	if c.App.Status.State == model.StateLoading {
 		c.found.Reset()
 		return
