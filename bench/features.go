@@ -21,6 +21,9 @@ type peer struct {
 // needle is searched for. No log holds it, so every value has to be looked at.
 const needle = "Zone 41, cellar"
 
+// everyRow leaves out the DDL, which cannot be undone.
+const everyRow = "op:insert,update,delete"
+
 func features() []feature {
 	var (
 		decode    = peer{"binlog tool -v", binlogTool(verbose()...)}
@@ -35,6 +38,7 @@ func features() []feature {
 		{"scroll", "Page, 95th percentile frame", whenReady("scrollFrame(0.95)"), nil},
 		{"search", "Page, value search", whenReady("timeSearch(`'" + needle + "'`)"), []peer{grep}},
 		{"filter", "Page, first rows of a table filter", whenReady("timeFirstMatches('table:*')"), nil},
+		{"undo", "Page, undo of every row", inPage(undoAll), []peer{flashback}},
 		{"read", "Limit: Chromium only reads", inPage(read), nil},
 		{"checksums", "Limit: binlog tool only verifies", binlogTool("--offset=4000000000"), nil},
 		{"cli-verify", "CLI verify", cli("verify"), []peer{goMySQL, decode}},
@@ -42,7 +46,7 @@ func features() []feature {
 		{"cli-rows", "CLI rows", cli("rows"), []peer{decode}},
 		{"cli-search", "CLI value search", cli("rows", "--filter", `"`+needle+`"`), []peer{grep}},
 		{"cli-sql", "CLI sql", cli("sql"), []peer{decode}},
-		{"cli-undo", "CLI undo", cli("undo"), []peer{flashback}},
+		{"cli-undo", "CLI undo", cli("undo", "--filter", everyRow), []peer{flashback}},
 	}
 }
 

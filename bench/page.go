@@ -68,6 +68,14 @@ func search(t browser.T, s *subject) sample {
 	return sample{time: browser.Eval[milliseconds](page, "searching").duration(), memory: page.WasmMemory()}
 }
 
+// undoAll times the plan and the script, which is counted in place of being stored.
+func undoAll(t browser.T, s *subject) sample {
+	page, _ := pick(t, s)
+	page.Type("#filter", everyRow)
+	page.Press(kb.Enter)
+	return sample{time: browser.Eval[milliseconds](page, "timeUndo()").duration(), memory: page.WasmMemory()}
+}
+
 // read times Chromium alone: one worker reads the files and does nothing with them.
 func read(t browser.T, s *subject) sample {
 	page := browser.Launch(t)

@@ -138,3 +138,20 @@ function timeFirstMatches(text) {
   const all = eventGrid().ariaRowCount;
   return timeFilter(text, () => eventGrid().ariaRowCount !== all && topRow());
 }
+
+/** @returns {Promise<number>} from asking to undo the filter to the end of the script, which is discarded */
+async function timeUndo() {
+  /** @param {string} label */
+  const button = (label) => [...document.querySelectorAll("button")].find((b) => !b.disabled && b.checkVisibility() && b.textContent?.trim() === label);
+  const saved = Promise.withResolvers();
+  const sink = { write: async () => {}, close: async () => saved.resolve(performance.now()), abort: async () => saved.reject(new Error("not saved")) };
+  Object.defineProperty(navigator, "webdriver", { value: false });
+  Object.assign(globalThis, { showSaveFilePicker: async () => ({ createWritable: async () => sink }) });
+  const start = performance.now();
+  button("Undo")?.click();
+  await when(() => document.querySelector("dialog .undo-foot:not([hidden]), dialog [role=alert]"));
+  const save = button("Save script");
+  if (!save) throw new Error("these logs cannot be undone");
+  save.click();
+  return (await saved.promise) - start;
+}

@@ -151,7 +151,7 @@ func (w *Writer) appendWhere(dst []byte, t *Table, image []value.Value, isUpdate
 		if image[i].State == value.NotLogged || slices.Contains(t.Identity, i) || isUpdate && w.yields(t, i, image) {
 			continue
 		}
-		if dst, err = image[i].AppendSQLMatch(append(dst, " AND "...), t.columns[i], t.dialect); err != nil {
+		if dst, err = image[i].AppendSQLCheck(append(dst, " AND "...), t.columns[i], t.dialect); err != nil {
 			return dst, t.columnError(i, err)
 		}
 	}

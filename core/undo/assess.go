@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"binlens/core/filter/syntax"
 	"binlens/core/model"
 )
 
@@ -120,7 +119,7 @@ func (a *Analysis) assessStatements(found *survey, server int, first int64) {
 // assessDamage reports damage that may hide selected changes or later writes.
 func (a *Analysis) assessDamage(found *survey) {
 	slices.Sort(found.Explained)
-	placed := namesPlace(a.scope.Filter.Text)
+	placed := filterIs(a.scope.Filter, requires(isKnownPlace))
 	for _, p := range a.log.Problems {
 		if _, explained := slices.BinarySearch(found.Explained, p.Seq); explained || p.Severity != model.Damage {
 			continue
@@ -130,7 +129,7 @@ func (a *Analysis) assessDamage(found *survey) {
 		first, selected := found.First[file.Server]
 		earlier := !selected || p.Seq < first
 		stillWritten := file.InUse && p.Seq == file.EndSeq-1 && file.Index == a.log.Servers[file.Server].End-1
-		if stillWritten || earlier && (placed || p.Seq < a.scope.Filter.Within.From) {
+		if stillWritten || earlier && (placed || p.Seq < found.From) {
 			a.warnings.add(at, 1, "The logs are damaged or incomplete outside the selection: "+p.Message, "")
 		} else {
 			a.obstacles.add(at, 1, "Damage may hide selected changes or later writes: "+p.Message, helpLogs)
@@ -139,23 +138,4 @@ func (a *Analysis) assessDamage(found *survey) {
 	if a.log.OmittedProblems > 0 {
 		a.obstacles.add(nowhere(), 1, "The logs have more problems than can be assessed.", helpLogs)
 	}
-}
-
-// namesPlace reports whether a filter says where in the logs its changes are,
-// so that damage before the first of them hides none.
-func namesPlace(filter string) bool {
-	root, err := syntax.Parse(filter)
-	return err == nil && isPlace(root)
-}
-
-func isPlace(n *syntax.Node) bool {
-	switch n.Kind {
-	case syntax.And:
-		return slices.ContainsFunc(n.Children, isPlace)
-	case syntax.Or:
-		return !slices.ContainsFunc(n.Children, func(child *syntax.Node) bool { return !isPlace(child) })
-	case syntax.Term:
-		return slices.Contains([]string{"txn", "event", "row", "gtid", "pos", "time"}, strings.ToLower(n.Key.Text))
-	}
-	return false
 }

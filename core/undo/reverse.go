@@ -14,6 +14,9 @@ import (
 	"binlens/core/rows"
 )
 
+// blockTextBytes is room for the statements of most blocks.
+const blockTextBytes = 2 << 20
+
 // reversal says which statements to write. It travels by gob.
 type reversal struct {
 	Scope scope
@@ -43,20 +46,21 @@ func scriptJob() index.Job[reversal, reversed] {
 
 func reverse(ctx context.Context, part *index.Part, params reversal) (reversed, error) {
 	sifter, err := newSifter(params.Scope)
-	r := &reverser{reversal: params, text: make([]byte, 0, 2<<20)}
+	r := &reverser{reversal: params, text: make([]byte, 0, blockTextBytes)}
 	// The blocks come newest first, and each is read forwards.
-	for i := len(part.Spans) - 1; i >= 0 && err == nil; i-- {
+	for i := 0; i < len(part.Spans) && err == nil; i++ {
 		err = sifter.walk(ctx, part, &part.Spans[i], r.visit)
+		r.turnRound(len(part.Spans) - i)
 	}
-	return r.result(), err
+	return r.out, err
 }
 
-// reverser writes pieces of text in the order of the log, to be turned round at the end.
+// reverser writes pieces of text in the order of the log, and turns them round after each block.
 type reverser struct {
 	reversal
 	text   []byte
 	pieces []piece
-	count  int64
+	out    reversed
 
 	txn      int64
 	title    []byte // of that transaction, if it has a statement
@@ -99,7 +103,7 @@ func (r *reverser) visit(e *decode.Event, p picks) error {
 			return fmt.Errorf("%s: a row of %s cannot be undone: %w", s.at, tableOf(e), err)
 		}
 		if !marked && len(r.text) > start {
-			r.count++
+			r.out.Count++
 		}
 		r.pieces = append(r.pieces, piece{len(r.text), ref{e.Seq, i}, marked})
 	}
@@ -126,9 +130,13 @@ func (r *reverser) endTransaction() {
 	r.pieces = append(r.pieces, piece{end: len(r.text)})
 }
 
-func (r *reverser) result() reversed {
+// turnRound moves a block's pieces to the output, which it first sizes for the blocks that are left.
+func (r *reverser) turnRound(blocksLeft int) {
 	r.endTransaction()
-	out := reversed{Text: make([]byte, 0, len(r.text)), Count: r.count}
+	out := &r.out
+	if out.Text == nil {
+		out.Text = make([]byte, 0, len(r.text)+min(len(r.text)*9/8, blockTextBytes)*(blocksLeft-1))
+	}
 	for i, p := range slices.Backward(r.pieces) {
 		start, at := 0, len(out.Text)
 		if i > 0 {
@@ -138,5 +146,5 @@ func (r *reverser) result() reversed {
 			out.Marks = append(out.Marks, mark{p.change, at, len(out.Text)})
 		}
 	}
-	return out
+	r.text, r.pieces, r.title = r.text[:0], r.pieces[:0], r.title[:0]
 }

@@ -17,7 +17,9 @@ type survey struct {
 	// name. A statement that does not name what it writes is under no name.
 	Statements map[effectOn]statement
 	// First is the start of the first transaction with a selected change, by server.
-	First  map[int]int64
+	First map[int]int64
+	// From is an event before which the filter cannot match, not even what is lost.
+	From   int64
 	Blocks []int // with changes to undo
 
 	Obstacles, Warnings findings
@@ -146,6 +148,9 @@ func surveyLog(ctx context.Context, log *index.Log, s scope) (*survey, error) {
 		return nil, err
 	}
 	found := newSurvey()
+	if found.From = s.Filter.Within.From; len(candidates) > 0 && filterIs(s.Filter, requires(isRange)) {
+		found.From = max(found.From, log.Blocks[candidates[0]].Start.Seq-1)
+	}
 	add := func(part *survey, _ int) error {
 		found.merge(part)
 		return nil

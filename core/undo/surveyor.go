@@ -18,6 +18,9 @@ import (
 	"binlens/core/value"
 )
 
+// hasTriggers is a flag of MariaDB's table maps.
+const hasTriggers = 1 << 14
+
 // effect is what a statement does to the rows of a table.
 type effect uint8
 
@@ -140,7 +143,9 @@ func (v *surveyor) addStatement(e *decode.Event, selected bool) {
 	if selected {
 		v.begin(e.File.Server, e.Seq)
 		subject := ""
-		if len(tables) > 0 {
+		// There can be thousands of these, each for another name.
+		routine := what == redefines && (e.Verb == sqltext.Create || e.Verb == sqltext.Drop)
+		if len(tables) > 0 && !routine {
 			subject = " on " + tableID{DB: tables[0].DB, Name: tables[0].Name}.String()
 		}
 		v.Obstacles.add(placeOf(e), 1, fmt.Sprintf("%s%s is logged as a statement, without rows, and cannot be undone.", verbName(e.Verb), subject), helpBackup)
@@ -288,6 +293,9 @@ func (t *seenTable) describe() {
 	}
 	t.described = true
 	t.Triggers, t.Cascades = union(t.Triggers, t.logged.Triggers), union(t.Cascades, t.logged.Cascades)
+	if t.logged.MariaDB && t.logged.Flags&hasTriggers != 0 && len(t.logged.Triggers) == 0 {
+		t.Triggers = union(t.Triggers, []string{"some whose definitions are not in the logs"})
+	}
 	t.Undefined = t.Undefined || !slices.ContainsFunc(t.logged.Columns, func(c value.Column) bool { return c.Declared != "" })
 	t.Secret = t.Secret || slices.ContainsFunc(t.text.Stored, func(i int) bool { return show.Options{}.Hides(t.logged, i) })
 	switch strings.ToUpper(t.logged.Engine) {

@@ -65,6 +65,12 @@ func Analyse(ctx context.Context, log *index.Log, r Request) (*Analysis, error) 
 	if !log.Complete {
 		return nil, errors.New("undo has to look through all of the logs, and they are not indexed to their end")
 	}
+	if isTimeWindow(r.Filter) { // timestamps differ within a transaction
+		var err error
+		if r.Filter, err = r.Filter.WholeTransactions(ctx, log); err != nil {
+			return nil, err
+		}
+	}
 	a := &Analysis{log: log, scope: scope{Request: r, Server: anyServer}}
 	found, err := surveyLog(ctx, log, a.scope)
 	if err == nil && a.narrow(found) {

@@ -30,6 +30,15 @@ func (v Value) AppendSQLMatch(dst []byte, column string, d Dialect) ([]byte, err
 	return out, nil
 }
 
+// AppendSQLCheck is AppendSQLMatch for a row that is found by other means. It is
+// shorter for text, since no index has to serve it.
+func (v Value) AppendSQLCheck(dst []byte, column string, d Dialect) ([]byte, error) {
+	if c := v.Col; v.State == Present && c.Type.IsString() && c.Logical == NoLogical && c.Charset != nil && !c.IsBinary() {
+		return v.appendBytesMatch(dst, column), nil
+	}
+	return v.AppendSQLMatch(dst, column, d)
+}
+
 func (v *Value) appendMatch(dst []byte, column string, d Dialect) ([]byte, error) {
 	equals := append(append(dst, column...), " = "...)
 	if v.State != Present {
@@ -81,11 +90,15 @@ func (v *Value) appendStringMatch(dst []byte, column string) ([]byte, error) {
 		// Comparing by collation first lets the server use an index.
 		dst = append(v.appendStringSQL(append(append(dst, column...), " = "...)), " AND "...)
 	}
+	return v.appendBytesMatch(dst, column), nil
+}
+
+func (v *Value) appendBytesMatch(dst []byte, column string) []byte {
 	dst = appendAsBinary(dst, column)
-	if c.Charset != nil && v.isOwnUTF8() {
-		return AppendSQLString(dst, v.Raw), nil
+	if v.Col.Charset != nil && v.isOwnUTF8() {
+		return AppendSQLString(dst, v.Raw)
 	}
-	return appendHexLiteral(dst, "", v.Raw, 0), nil
+	return appendHexLiteral(dst, "", v.Raw, 0)
 }
 
 // appendAsBinary starts a comparison of a column's bytes.
