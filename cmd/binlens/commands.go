@@ -20,6 +20,8 @@ func commands() []command {
 		{"summary", "say what happened: tables, mass changes, rankings and lag suspects", summaryCommand},
 		{"history", "follow one row through every change, and print its last known state", historyCommand},
 		{"undo", "write SQL that takes back the selected changes and keeps later writes", undoCommand},
+		{"sql", "write a script that replays the selected changes", sqlCommand},
+		{"extract", "write the selected transactions as a smaller binlog", extractCommand},
 		{"verify", "check every byte and list each problem", plain(verify)},
 	}
 }

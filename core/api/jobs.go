@@ -13,6 +13,7 @@ import (
 	"binlens/core/filter"
 	"binlens/core/filter/search"
 	"binlens/core/pool"
+	"binlens/core/replay"
 	"binlens/core/undo"
 )
 
@@ -20,6 +21,7 @@ import (
 func jobs() []pool.Servable[decode.Catalog] {
 	return slices.Concat(
 		export.Jobs(),
+		replay.Jobs(),
 		filter.Jobs(),
 		history.Jobs(),
 		undo.Jobs(),

@@ -9,9 +9,10 @@ import (
 
 // compiler turns a tree into nodes, and notes what they need and name.
 type compiler struct {
-	zone   string
-	totals *totals
-	named  named
+	txnTimes bool
+	zone     string
+	totals   *totals
+	named    named
 }
 
 // named lists what a filter expects the logs to hold.

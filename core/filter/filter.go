@@ -25,6 +25,10 @@ type Spec struct {
 	Bounded  bool
 	Within   Range
 
+	// TxnTimes makes a time: term select all events of each transaction that
+	// was under way in its window.
+	TxnTimes bool
+
 	// Whole and Crossing are set by WholeTransactions.
 	Whole    bool
 	Crossing []Range

@@ -17,6 +17,9 @@ type Matcher struct {
 	// Undecided counts the rows and other events, in all walks so far, that
 	// were left out because the log does not tell whether they match.
 	Undecided int64
+	// Passed, if set, is shown the events that a walk reads and leaves out.
+	// A walk of whole transactions does not call it.
+	Passed func(e *decode.Event)
 
 	spec   Spec
 	root   node
@@ -32,7 +35,7 @@ func (s Spec) Compile() (*Matcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &compiler{zone: s.Zone}
+	c := &compiler{txnTimes: s.TxnTimes, zone: s.Zone}
 	root, err := c.node(tree)
 	return &Matcher{spec: s, root: root, totals: c.totals, named: c.named}, err
 }
@@ -84,6 +87,9 @@ func (m *Matcher) WalkSpan(ctx context.Context, part *index.Part, span *index.Sp
 	return part.WalkSpan(ctx, span, func(e *decode.Event) error {
 		if rows, ok := m.match(e); ok {
 			return visit(e, rows)
+		}
+		if m.Passed != nil {
+			m.Passed(e)
 		}
 		return nil
 	})

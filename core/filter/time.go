@@ -35,6 +35,20 @@ func ParseTime(text string, zone *time.Location) (first, last time.Time, ok bool
 const secondsInDay = 24 * 60 * 60
 
 func (c *compiler) time(w syntax.Word) (node, error) {
+	window, err := c.window(w)
+	if err != nil || !c.txnTimes {
+		return window, err
+	}
+	var lasted index.Block
+	test := c.ofTransaction(func(t *decode.Txn) verdict {
+		lasted.MinTime, lasted.MaxTime = t.Start, t.End
+		return is(window.block(nil, &lasted) != no)
+	})
+	test.ofBlock = window.block
+	return test, nil
+}
+
+func (c *compiler) window(w syntax.Word) (node, error) {
 	zone, err := model.ParseZone(c.zone)
 	if err != nil {
 		return nil, err

@@ -54,6 +54,9 @@ func follow(statements []Statement, dumps []*contents, folded bool) *builder {
 	for _, dump := range dumps {
 		b.adopt(dump, redefined)
 	}
+	for key, db := range b.databases {
+		b.charsets = append(b.charsets, datedCharset{-1, key, db.charset})
+	}
 	for i := range statements {
 		b.apply(&statements[i], parsed[i], errs[i])
 	}
@@ -70,6 +73,7 @@ func (b *builder) apply(s *Statement, parsed ddl.Statement, err error) {
 	switch {
 	case s.Gap:
 		b.gaps = append(b.gaps, s)
+		b.charsets = append(b.charsets, datedCharset{seq: s.Seq})
 	case err != nil:
 		b.lose("cannot be read: " + err.Error())
 	case s.ErrorCode != 0 && parsed != nil && !isDrop:

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"slices"
 
 	"binlens/core/charset"
 	"binlens/core/ddl"
@@ -49,6 +50,26 @@ func (b *builder) changeDatabase(s *ddl.Database) {
 		b.empty(db)
 		db.charset, db.dropped = tabledef.CharsetNamed(s.Charset, server, server), false
 	}
+	b.charsets = append(b.charsets, datedCharset{b.now.Seq, b.key(sqltext.TableName{DB: s.Name}).DB, db.charset})
+}
+
+// datedCharset is that of a database after an event. With no key it is a gap,
+// after which none is known.
+type datedCharset struct {
+	seq     int64
+	key     string
+	charset *charset.Charset
+}
+
+// DatabaseCharset returns the default character set of a database at an event, or nil if unknown.
+func (h *History) DatabaseCharset(name string, seq int64) *charset.Charset {
+	key := h.key(sqltext.TableName{DB: name}).DB
+	for _, c := range slices.Backward(h.charsets) {
+		if c.seq < seq && (c.key == key || c.key == "") {
+			return c.charset
+		}
+	}
+	return nil
 }
 
 func (b *builder) empty(db *database) {

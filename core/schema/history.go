@@ -28,6 +28,7 @@ type History struct {
 	dumped    map[sqltext.TableName]*entry     // one for each key that a dump defines
 	namesakes map[string]*entry                // one for each table name, in lower case
 	folded    bool                             // names that differ only in case are one table
+	charsets  []datedCharset                   // of databases, in order
 	hasGaps   bool
 	problems  []Problem
 }

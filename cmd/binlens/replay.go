@@ -1,0 +1,50 @@
+package main
+
+import (
+	"flag"
+
+	"binlens/core/replay"
+)
+
+func sqlCommand(flags *flag.FlagSet) func(c *call) error {
+	options := replayFlags(flags)
+	flags.BoolVar(&options.Whole, "whole", false, "take all of each transaction in which the filter has a match")
+	flags.BoolVar(&options.GTIDs, "gtids", false, "run each transaction under its original GTID")
+	return func(c *call) error { return writeReplay(c, *options) }
+}
+
+func extractCommand(flags *flag.FlagSet) func(c *call) error {
+	options := replayFlags(flags)
+	options.Binlog = true
+	return func(c *call) error { return writeReplay(c, *options) }
+}
+
+func replayFlags(flags *flag.FlagSet) *replay.Options {
+	options := &replay.Options{}
+	flags.BoolVar(&options.Partial, "partial", false, "write the rest even if some changes cannot be replayed")
+	return options
+}
+
+func writeReplay(c *call, options replay.Options) error {
+	options.Filter = c.filter
+	plan, err := replay.Survey(c.ctx, c.log, options)
+	if err != nil {
+		return err
+	}
+	c.incomplete = c.incomplete || !plan.Complete()
+	for _, f := range plan.Obstacles {
+		c.complain("obstacle: %s", replay.Describe(f))
+	}
+	for _, f := range plan.Warnings {
+		c.complain("warning: %s", replay.Describe(f))
+	}
+	if !plan.Complete() && !options.Partial {
+		c.complain("Nothing was written. Add --partial to leave out what cannot be replayed.")
+		return nil
+	}
+	// Whoever pipes this to a server should see the warnings before it runs.
+	if err := c.stderr.Flush(); err != nil {
+		return err
+	}
+	return plan.Write(c.ctx, c.stdout)
+}

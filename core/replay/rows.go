@@ -1,0 +1,111 @@
+package replay
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"binlens/core/decode"
+	"binlens/core/dml"
+	"binlens/core/event"
+	"binlens/core/filter"
+	"binlens/core/rowkey"
+	"binlens/core/rows"
+	"binlens/core/value"
+)
+
+// mapHasTriggers is a flag of MariaDB's table maps.
+const mapHasTriggers = 1 << 14
+
+// check reports whether a value of an event's table may have no SQL, so that a
+// survey has to try. It warns about the table the first time.
+func (w *writer) check(e *decode.Event) (doubtful bool) {
+	t, s := e.Table, &w.script
+	doubtful, seen := s.doubtful[t]
+	if seen {
+		return doubtful
+	}
+	doubtful = slices.ContainsFunc(t.Columns, func(c value.Column) bool {
+		return c.Type == value.TypeJSON || c.Compressed || c.Type.IsInteger() && c.Sign == value.SignUnknown ||
+			c.Type == value.TypeChar && c.Charset == nil
+	})
+	s.doubtful[t] = doubtful
+	if len(t.Triggers) > 0 || t.MariaDB && t.Flags&mapHasTriggers != 0 {
+		names := ""
+		if len(t.Triggers) > 0 {
+			names = ": " + strings.Join(t.Triggers, ", ")
+		}
+		w.Warnings.note("The triggers of " + tableName(t) + " fire again, though what they did is in the log" + names + ". Drop them for the replay, or export a binlog.")
+	}
+	if t.Versioned {
+		w.Warnings.note("The history of " + tableName(t) + " is rebuilt with its original times, but changes to the history itself are left out.")
+	}
+	return doubtful
+}
+
+func (w *writer) addRows(e *decode.Event, picked filter.Rows) {
+	s := &w.script
+	w.begin(e)
+	table, err := s.tables.Get(e.Table)
+	if err != nil {
+		w.leaveOut(e, "The column names of "+tableName(e.Table)+" are unknown. Add a schema dump.")
+		return
+	}
+	w.Rows += int64(picked.Count)
+	if w.Survey && !w.check(e) {
+		return
+	}
+	w.useForRows(sessionOf(e.Rows.Flags))
+	if !table.Versioned {
+		w.setTime(0)
+	}
+	s.rows.Reset(e.Table, &e.Rows)
+	for i := 0; s.rows.Next(); i++ {
+		if picked.Has(i) {
+			w.addRow(e, table, &s.rows.Row)
+		}
+	}
+	if err := s.rows.Err(); err != nil {
+		w.leaveOut(e, "Rows of "+tableName(e.Table)+" cannot be read: "+err.Error()+".")
+	}
+}
+
+func (w *writer) addRow(e *decode.Event, table *dml.Table, row *rows.Row) {
+	before, after := row.Before, row.After
+	if table.Versioned {
+		if before, after = rowkey.Current(e.Table, row); before == nil && after == nil {
+			return
+		}
+		w.setTime(versionTime(e, row.After, after == nil))
+	}
+	var err error
+	if w.Out, err = w.script.dml.Append(w.Out, table, before, after); err != nil {
+		w.leaveOut(e, "A row of "+tableName(e.Table)+" has no exact SQL: "+err.Error()+".")
+	}
+	if w.Survey {
+		w.Out = w.Out[:0]
+	}
+}
+
+// versionTime returns, in microseconds, when a system-versioned row began or ended.
+func versionTime(e *decode.Event, image []value.Value, ended bool) uint64 {
+	const timestampBytes = 7 // of a TIMESTAMP(6)
+	for _, v := range image {
+		if (v.Col.RowEnd && ended || v.Col.RowStart && !ended) && v.State == value.Present && len(v.Raw) == timestampBytes {
+			return uint64(binary.BigEndian.Uint32(v.Raw))*microsInSecond + uint64(binary.BigEndian.Uint32(v.Raw[3:])&0xffffff)
+		}
+	}
+	return uint64(e.Time) * microsInSecond
+}
+
+// rowsNoCheckConstraints is a flag of MariaDB's rows events.
+const rowsNoCheckConstraints = 1 << 7
+
+// sessionOf returns the session for a rows event with the given flags.
+func sessionOf(flags uint16) rowSession {
+	// Where cascaded changes are logged too, they must not happen twice.
+	if flags&event.RowsSQLForeignKeys != 0 {
+		flags |= event.RowsNoForeignKeyChecks
+	}
+	return rowSession(flags & (event.RowsNoForeignKeyChecks | rowsNoCheckConstraints))
+}

@@ -1,0 +1,164 @@
+package replay
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"binlens/core/decode"
+	"binlens/core/filter/syntax"
+	"binlens/core/model"
+)
+
+// MaxFindings is how many different obstacles are listed, and how many warnings.
+// The rest are counted.
+const MaxFindings = 100
+
+// findings lists each text once.
+type findings []model.ReplayFinding
+
+func where(e *decode.Event) string { return place(e.File.Name, e.Position()) }
+
+func place(file string, position int64) string { return file + ":" + strconv.FormatInt(position, 10) }
+
+func (f *findings) add(e *decode.Event, text string) {
+	if n := len(*f); n > 0 && (*f)[n-1].Text == text {
+		(*f)[n-1].Count++
+		return
+	}
+	f.merge(model.ReplayFinding{Text: text, Count: 1, Seq: e.Seq, Where: where(e)})
+}
+
+func (f *findings) note(text string) { f.merge(model.ReplayFinding{Text: text, Seq: model.NoEvent}) }
+
+func (f *findings) merge(more ...model.ReplayFinding) {
+	for _, next := range more {
+		i := slices.IndexFunc(*f, func(known model.ReplayFinding) bool { return known.Text == next.Text })
+		switch {
+		case i >= 0:
+			(*f)[i].Count += next.Count
+		case len(*f) > MaxFindings:
+			(*f)[MaxFindings].Count += next.Count
+		default:
+			if len(*f) == MaxFindings {
+				next.Text = "There is more, which is not listed."
+			}
+			*f = append(*f, next)
+		}
+	}
+}
+
+// Describe returns a finding as one line.
+func Describe(f model.ReplayFinding) string {
+	switch {
+	case f.Where == "":
+		return f.Text
+	case f.Count > 1:
+		return f.Where + " and " + strconv.FormatInt(f.Count-1, 10) + " more: " + f.Text
+	}
+	return f.Where + ": " + f.Text
+}
+
+// survey adds up the pieces of a selection.
+type survey struct {
+	plan                *Plan
+	obstacles, warnings findings
+	first, last         int64 // transactions
+	undecided           int64
+	prepared            map[string]xaStep
+}
+
+func newSurvey(p *Plan) *survey {
+	return &survey{plan: p, first: none, last: none, prepared: map[string]xaStep{}}
+}
+
+func (s *survey) add(next *piece) error {
+	p := s.plan
+	p.Transactions, p.Rows, p.Statements = p.Transactions+next.Transactions, p.Rows+next.Rows, p.Statements+next.Statements
+	if next.First != none {
+		if next.First == s.last {
+			p.Transactions--
+		}
+		if s.last = next.Last; s.first == none {
+			s.first = next.First
+		}
+	}
+	s.undecided += next.Undecided
+	s.obstacles.merge(next.Obstacles...)
+	s.warnings.merge(next.Warnings...)
+	for _, step := range next.XA {
+		s.addXA(step)
+	}
+	return nil
+}
+
+func (step xaStep) finding(text string) model.ReplayFinding {
+	return model.ReplayFinding{Text: text, Count: 1, Seq: step.Seq, Where: step.Where}
+}
+
+func (s *survey) addXA(step xaStep) {
+	_, known := s.prepared[step.XID]
+	delete(s.prepared, step.XID)
+	switch {
+	case step.Ending == decode.PrepareXA:
+		s.prepared[step.XID] = step
+	case !known && (step.Ending == decode.CommitXA || s.plan.opts.Binlog):
+		s.obstacles.merge(step.finding("An XA transaction is decided here, but was prepared outside the selection. Start earlier."))
+	}
+}
+
+func (s *survey) finish() {
+	p, log := s.plan, s.plan.log
+	var general findings
+	if !log.Complete {
+		general.note("The logs have not been read to their end.")
+	}
+	if log.OmittedProblems > 0 {
+		general.note("The logs have more problems than can be listed.")
+	}
+	if s.undecided > 0 {
+		general.note("The log does not tell whether " + strconv.FormatInt(s.undecided, 10) + " rows or events match the filter.")
+	}
+	server := func(seq int64) int { return log.Files[log.Blocks[log.BlockOf(seq)].Start.File].Server }
+	if s.first != none && server(s.first) != server(s.last) {
+		general.note("The selection comes from several servers, so a change may be in it twice. Open the logs of one.")
+	}
+	from, to := p.stretch()
+	for _, problem := range log.Problems {
+		if problem.Severity == model.Damage && (problem.Seq == model.NoEvent || from <= problem.Seq && problem.Seq <= to) {
+			general.merge(model.ReplayFinding{Text: problem.Message, Count: 1, Seq: problem.Seq, Where: place(problem.File, problem.Position)})
+		}
+	}
+	for _, step := range slices.SortedFunc(maps.Values(s.prepared), func(a, b xaStep) int { return cmp.Compare(a.Seq, b.Seq) }) {
+		if p.opts.Filter.Bounded && log.Catalog.OutcomeOf(step.Seq) == model.Committed {
+			s.obstacles.merge(step.finding("An XA transaction is prepared here, but committed only after the stop. Stop earlier or later."))
+		}
+	}
+	general.merge(s.obstacles...)
+	p.Obstacles, p.Warnings = general, s.warnings
+}
+
+// stretch returns the first and last event at which damage may hide a selected change.
+func (p *Plan) stretch() (from, to int64) {
+	from, to = 0, p.log.Events
+	if spec := p.opts.Filter; spec.Bounded {
+		from, to = spec.Within.From, spec.Within.To
+	}
+	if tree, err := syntax.Parse(p.opts.Filter.Text); err == nil && len(p.blocks) > 0 && namesPlace(tree) {
+		from, to = max(from, p.log.Blocks[p.blocks[0]].Start.Seq), min(to, p.log.Blocks[p.blocks[len(p.blocks)-1]].EndSeq)
+	}
+	return from, to
+}
+
+// namesPlace reports whether a filter says where in the history its matches are.
+func namesPlace(n *syntax.Node) bool {
+	switch n.Kind {
+	case syntax.And:
+		return slices.ContainsFunc(n.Children, namesPlace)
+	case syntax.Term:
+		return slices.Contains([]string{"txn", "event", "row", "time", "file"}, strings.ToLower(n.Key.Text))
+	}
+	return false
+}
