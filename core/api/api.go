@@ -18,9 +18,6 @@ type server struct {
 	worker    pool.Remote
 	searches  search.Recent
 	workload  workload
-	session   *session.Session
-	worker    pool.Remote
-	searches  search.Recent
 	histories history.Recent
 }
 
