@@ -7,8 +7,10 @@ import (
 	"binlens/ui/events"
 	"binlens/ui/filterbar"
 	"binlens/ui/health"
+	"binlens/ui/overview"
 	"binlens/ui/rowhistory"
 	"binlens/ui/state"
+	"binlens/ui/transactions"
 	"binlens/ui/undo"
 )
 
@@ -16,7 +18,7 @@ import (
 type Parts struct {
 	views   map[state.View]vugu.Builder
 	actions []vugu.Builder // buttons in the header
-	toolbar vugu.Builder   // above every view: the filter bar and the timeline
+	toolbar vugu.Builder   // above every view: the filter bar
 	detail  vugu.Builder   // beside the view, while an event is selected
 }
 
@@ -24,9 +26,11 @@ type Parts struct {
 func NewFrame() *Frame {
 	frame := &Frame{}
 	frame.views = map[state.View]vugu.Builder{
-		state.EventsView: &events.View{},
-		state.RowsView:   &rowhistory.View{},
-		state.HealthView: &health.View{},
+		state.EventsView:       &events.View{},
+		state.OverviewView:     &overview.View{},
+		state.TransactionsView: &transactions.View{},
+		state.RowsView:         &rowhistory.View{},
+		state.HealthView:       &health.View{},
 	}
 	frame.actions = []vugu.Builder{
 		&events.GoTo{},

@@ -1,0 +1,84 @@
+package overview
+
+import (
+	"strings"
+
+	"binlens/core/model"
+	"binlens/ui/format"
+	"binlens/ui/kit"
+	"binlens/ui/timeline"
+	"binlens/ui/transactions"
+	"binlens/ui/undo"
+)
+
+const (
+	// statementRunes is more than the engine sends of a statement.
+	statementRunes = 400
+	// firstCallouts is how many of each sort are shown before "Show more".
+	firstCallouts = 4
+)
+
+func (c *View) calloutColumns() []kit.Column {
+	return []kit.Column{
+		{Title: "Time (" + c.App.ZoneName() + ")", Class: "mono"}, {Title: "Change"}, {Title: "Rows", Class: "num"},
+		{Title: "Table", Width: "fit-content(280px)"}, {Title: "Statement", Class: "mono", Width: "minmax(0,1fr)"},
+		{Title: "Open"}, {Title: "Recover"},
+	}
+}
+
+// callouts returns the mass changes, or else the DDL.
+func (c *View) callouts(mass bool) (rows []kit.Row) {
+	for _, out := range c.overview.Value.Callouts {
+		if mass == (out.Rows > 0) {
+			rows = append(rows, c.callout(out))
+		}
+	}
+	return rows
+}
+
+// mixedCallouts puts a few of each sort first, so that neither hides the other.
+func (c *View) mixedCallouts() (rows []kit.Row) {
+	mass, ddl := c.callouts(true), c.callouts(false)
+	m, d := min(len(mass), firstCallouts), min(len(ddl), firstCallouts)
+	for _, some := range [][]kit.Row{mass[:m], ddl[:d], mass[m:], ddl[d:]} {
+		rows = append(rows, some...)
+	}
+	return rows
+}
+
+func (c *View) callout(out model.Callout) kit.Row {
+	open := func() { transactions.Open(c.App, out.Seq) }
+	rows, recovery := kit.Cell{}, kit.Cell{Text: "needs a backup", Class: "muted", Help: "The log does not hold the data that DDL destroys."}
+	if out.Rows > 0 {
+		rows = kit.Cell{Text: format.Count(out.Rows), Do: func() { c.App.ShowEvents(out.Filter) }}
+		recovery = kit.Cell{Text: "Undo…", Do: func() { undo.Open(c.App, out.Filter) }}
+	}
+	if out.Outcome != model.Committed {
+		recovery = kit.Cell{Text: out.Outcome.String(), Class: "muted"}
+	}
+	statement := kit.Cell{Text: format.Line(out.SQL, statementRunes), Help: out.SQL}
+	if out.SQL == "" {
+		statement = kit.Cell{Text: "not logged", Class: "muted"}
+	}
+	return kit.Row{Do: open, Cells: []kit.Cell{
+		{Text: c.App.Time(out.Time)}, {Badge: strings.ToUpper(out.Kind), Tone: calloutTone(out)}, rows,
+		c.tableCell(out.DB, out.Table), statement, {Text: "Transaction", Do: open}, recovery,
+	}}
+}
+
+func calloutTone(out model.Callout) kit.Tone {
+	if out.Rows > 0 {
+		return kit.Tone(out.Kind)
+	}
+	return kit.DDL
+}
+
+func (c *View) marks() (marks []timeline.Mark) {
+	for _, out := range c.overview.Value.Callouts {
+		marks = append(marks, timeline.Mark{
+			Time: out.Time, Tone: calloutTone(out), Do: func() { transactions.Open(c.App, out.Seq) },
+			Help: strings.ToUpper(out.Kind) + " " + format.Table(out.DB, out.Table) + kit.When(out.Rows > 0, ", "+format.Plural(out.Rows, "row")),
+		})
+	}
+	return marks
+}

@@ -1,0 +1,59 @@
+// Package overview is the view that says what happened in the open logs.
+package overview
+
+import (
+	"time"
+
+	"binlens/core/model"
+	"binlens/ui/format"
+	"binlens/ui/kit"
+	"binlens/ui/state"
+)
+
+// cardRows is how many rows a card shows before "Show more".
+const cardRows = 8
+
+// View is the overview.
+type View struct {
+	state.Ref
+	overview state.Query[model.Overview]
+	hotspots state.Query[model.Hotspots]
+	tablesBy string
+}
+
+// Compute is called by Vugu before each build.
+func (c *View) Compute() {
+	if !c.App.Ready() {
+		return
+	}
+	c.overview.Get(c.App, "/overview", "by", c.tablesBy)
+	if !c.overview.Loading { // it comes first, and the two would share the workers
+		c.hotspots.Get(c.App, "/overview/hotspots")
+	}
+}
+
+// hotspotsProgress counts the wait for the overview as loading.
+func (c *View) hotspotsProgress() state.Progress {
+	p := c.hotspots.Progress
+	p.Loading = p.Loading || c.overview.Loading
+	return p
+}
+
+func (c *View) stats() []kit.Stat {
+	o := &c.overview.Value
+	events := func(filter string) func() { return func() { c.App.ShowEvents(filter) } }
+	span := kit.Stat{Label: "Time span", Value: "none"}
+	if o.First != 0 {
+		span.Value = format.Duration(time.Duration(o.Last-o.First) * time.Second)
+		span.Note = c.App.Time(o.First) + " to " + c.App.Time(o.Last) + " " + c.App.ZoneName()
+	}
+	return []kit.Stat{
+		span,
+		{Label: "Transactions", Value: format.Count(o.Transactions), Do: func() { c.App.Show(state.TransactionsView, "") }},
+		{Label: "Rows inserted", Value: format.Count(o.Inserts), Do: events("op:insert")},
+		{Label: "Rows updated", Value: format.Count(o.Updates), Do: events("op:update")},
+		{Label: "Rows deleted", Value: format.Count(o.Deletes), Do: events("op:delete")},
+		{Label: "DDL statements", Value: format.Count(o.DDLCount), Do: events("op:ddl")},
+		{Label: "Size of the changes", Value: format.Size(o.Bytes), Do: events("")},
+	}
+}
