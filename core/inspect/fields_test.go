@@ -5,12 +5,14 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"binlens/core/model"
 	"binlens/internal/fixture"
+	"binlens/internal/opened"
 )
 
 // checkTiling fails unless fields cover a range in order, each byte once, at every level.
@@ -81,5 +83,31 @@ func TestAByteLeadsToItsColumnAmongManyRows(t *testing.T) {
 	}
 	if got, want := strings.Join(path, "/"), "Row data/Rows 101–104/Row 103/Before image/email"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestDamagedEventsCanBeInspected(t *testing.T) {
+	// With no checksums, damage reaches the decoders.
+	for _, pattern := range []string{"mysql-5.7/no-checksum", "*/frag-nochecksum"} {
+		fixture.Each(t, pattern, func(t *testing.T, s fixture.Scenario) {
+			const formatEnd = 260
+			file, random := fixture.Read(t, s.Logs[0]), rand.New(rand.NewPCG(1, 2))
+			for range 4 {
+				damaged := slices.Clone(file)
+				for range 30 {
+					damaged[formatEnd+random.IntN(len(file)-formatEnd)] = byte(random.Uint32())
+				}
+				log, _ := opened.Bytes(t, map[string][]byte{"binlog.000001": damaged})
+				p := probe{Inspector{Log: log, Cache: new(Cache)}, t}
+				p.everything()
+				for seq := range log.Events {
+					for _, b := range p.detail(seq).Buffers {
+						if fields := p.fields(b, 0); fields[len(fields)-1].End != b.Size {
+							t.Fatalf("event %d: the fields %+v do not reach byte %d", seq, fields, b.Size)
+						}
+					}
+				}
+			}
+		})
 	}
 }

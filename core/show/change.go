@@ -24,7 +24,9 @@ func (o Options) Images(t *rows.Table, row *rows.Row) model.RowChange {
 	change := model.RowChange{DB: t.DB, Table: t.Name, Op: op.String(), Note: note}
 	for i := range t.Columns {
 		if c := &t.Columns[i]; !c.Hidden || c.RowStart || c.RowEnd {
-			change.Columns = append(change.Columns, o.column(t, i, row))
+			column := o.column(t, i, row)
+			column.Changed = column.Changed && op == event.Update
+			change.Columns = append(change.Columns, column)
 		}
 	}
 	return change

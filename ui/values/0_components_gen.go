@@ -84,7 +84,7 @@ func (c *Change) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgn.AddAttrInterface("class", "cell mono name "+kit.When(column.Key, "key"))
 					vgn.AddAttrInterface("title", column.Name+kit.When(column.Changed, " (changed)"))
 					vgn.SetInnerHTML(column.Name)
-					for vgiterkeyt, s := range sides(column) {
+					for vgiterkeyt, s := range sides(c.Of, column) {
 						var vgiterkey interface{} = vgiterkeyt
 						_ = vgiterkey
 						s := s

@@ -47,7 +47,7 @@ func TestAValueAsAFilterFindsItsRow(t *testing.T) {
 		}
 		for _, change := range changes {
 			for _, column := range change.Columns {
-				text := Term(&change, &column, sides(&column)[0].value)
+				text := Term(&change, &column, sides(&change, &column)[0].value)
 				if text == "" || tried[text] {
 					continue
 				}

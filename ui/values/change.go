@@ -29,14 +29,18 @@ type side struct {
 	name   string // "before" or "after"
 }
 
-func sides(column *model.ColumnChange) []side {
+// sides leaves out the after image that a system-versioned table logs for a delete.
+func sides(change *model.RowChange, column *model.ColumnChange) []side {
 	both := []side{{column, column.Before, "before"}, {column, column.After, "after"}}
+	if change.Op == "delete" {
+		return both[:1]
+	}
 	return slices.DeleteFunc(both, func(s side) bool { return s.value == nil })
 }
 
 func (c *Change) titles() []string {
 	switch {
-	case len(c.Of.Columns) > 0 && len(sides(&c.Of.Columns[0])) == 2:
+	case c.Of.Op == "update":
 		return []string{"Before", "After"}
 	case c.Of.Op == "insert":
 		return []string{"Inserted"}
