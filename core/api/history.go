@@ -5,7 +5,6 @@ import (
 
 	"binlens/core/analysis/history"
 	"binlens/core/model"
-	"binlens/core/show"
 )
 
 func (s *server) routeHistory(mux *http.ServeMux) {
@@ -17,11 +16,11 @@ func (s *server) routeHistory(mux *http.ServeMux) {
 		}
 		return trace.Report(r.ctx, history.View{
 			Holder: int(r.number("holder", 0)), From: int(r.number("from", 0)), Count: int(r.number("count", history.MaxPage)),
-			Step: int(r.number("step", 0)), Moment: r.query.Get("at"), Zone: r.zone(), Filter: r.filter(), Show: show.Options{Masked: r.masked()},
+			Step: int(r.number("step", 0)), Moment: r.query.Get("at"), Zone: r.zone(), Filter: r.filter(), Show: r.show(),
 		})
 	}))
 	mux.Handle("GET /history/tables", answer(s, func(r *request) ([]model.HistoryTable, error) { return history.Tables(r.log), nil }))
 	mux.Handle("GET /history/latest", answer(s, func(r *request) ([]model.RecentChange, error) {
-		return history.Latest(r.ctx, r.log, r.filter(), r.query.Get("table"), show.Options{Masked: r.masked()})
+		return history.Latest(r.ctx, r.log, r.filter(), r.query.Get("table"), r.show())
 	}))
 }

@@ -11,7 +11,7 @@ import (
 func (s *server) routeInspect(mux *http.ServeMux) {
 	cache := new(inspect.Cache)
 	on := func(r *request) inspect.Inspector {
-		return inspect.Inspector{Log: r.log, Masked: r.masked(), Filter: r.filter(), Cache: cache}
+		return inspect.Inspector{Log: r.log, Show: r.show(), Filter: r.filter(), Cache: cache}
 	}
 	mux.Handle("GET /event", answer(s, func(r *request) (model.EventDetail, error) {
 		return on(r).Detail(r.ctx, r.number("seq", 0))

@@ -26,7 +26,7 @@ func (s *server) routeListing(mux *http.ServeMux) {
 
 // listing returns the event table without the filter.
 func (r *request) listing() listing.Listing {
-	return listing.Listing{Log: r.log, Zone: r.zone(), Masked: r.masked()}
+	return listing.Listing{Log: r.log, Zone: r.zone(), Show: r.show()}
 }
 
 // eventPage answers as soon as the rows are found. A request for the total

@@ -14,6 +14,7 @@ import (
 	"binlens/core/filter"
 	"binlens/core/index"
 	"binlens/core/model"
+	"binlens/core/show"
 )
 
 var errNoLog = errors.New("no log is open")
@@ -51,6 +52,11 @@ func (r *request) zone() *time.Location {
 
 // masked reports whether values and literals must be left out of the answer.
 func (r *request) masked() bool { return r.query.Has("mask") }
+
+// show says what the answer may hold. Passwords are hidden unless the request asks for them.
+func (r *request) show() show.Options {
+	return show.Options{Masked: r.masked(), Revealed: r.query.Get("reveal") == "1"}
+}
 
 // filter reads the page's filter. A mistake in it fails the request.
 func (r *request) filter() filter.Spec {

@@ -8,7 +8,6 @@ import (
 
 	"binlens/core/index"
 	"binlens/core/model"
-	"binlens/core/show"
 	"binlens/core/undo"
 )
 
@@ -47,7 +46,7 @@ func (s *server) routeUndo(mux *http.ServeMux) {
 			if err != nil {
 				return model.UndoReview{}, err
 			}
-			return plan.Review(r.ctx, int(r.number("from", 0)), show.Options{Masked: r.masked()})
+			return plan.Review(r.ctx, int(r.number("from", 0)), r.show())
 		})(w, hr)
 	})
 	mux.HandleFunc("POST /undo/script", func(w http.ResponseWriter, hr *http.Request) {

@@ -8,7 +8,6 @@ import (
 	"binlens/core/analysis/overview"
 	"binlens/core/analysis/transactions"
 	"binlens/core/model"
-	"binlens/core/show"
 )
 
 const (
@@ -37,15 +36,15 @@ func (s *server) routeWorkload(mux *http.ServeMux) {
 	mux.Handle("GET /overview", answer(s, w.overview))
 	mux.Handle("GET /overview/hotspots", answer(s, w.rankHotspots))
 	mux.Handle("GET /overview/definitions", answer(s, func(r *request) ([]model.Definition, error) {
-		return overview.Definitions(r.log, r.query.Get("db"), r.query.Get("table"), show.Options{Masked: r.masked()})
+		return overview.Definitions(r.log, r.query.Get("db"), r.query.Get("table"), r.show())
 	}))
 	mux.Handle("GET /timeline", answer(s, w.timeline))
 	mux.Handle("GET /transactions", answer(s, w.listTransactions))
 	mux.Handle("GET /transaction", answer(s, func(r *request) (model.TransactionPage, error) {
-		return transactions.At(r.ctx, r.log, r.number("seq", 0), show.Options{Masked: r.masked()})
+		return transactions.At(r.ctx, r.log, r.number("seq", 0), r.show())
 	}))
 	mux.Handle("GET /transaction/steps", answer(s, func(r *request) (model.Page[model.TransactionStep], error) {
-		return transactions.Steps(r.ctx, r.log, r.number("seq", 0), r.number("from", 0), r.number("count", 0), show.Options{Masked: r.masked()})
+		return transactions.Steps(r.ctx, r.log, r.number("seq", 0), r.number("from", 0), r.number("count", 0), r.show())
 	}))
 	mux.Handle("GET /lag", answer(s, w.explainLag))
 }
@@ -55,7 +54,7 @@ func (w *workload) overview(r *request) (model.Overview, error) {
 	if err != nil {
 		return model.Overview{}, err
 	}
-	return a.Overview(r.ctx, overview.Options{Show: show.Options{Masked: r.masked()}, TablesBy: r.query.Get("by"), Limit: overviewRows})
+	return a.Overview(r.ctx, overview.Options{Show: r.show(), TablesBy: r.query.Get("by"), Limit: overviewRows})
 }
 
 func (w *workload) timeline(r *request) (model.Timeline, error) {
@@ -71,7 +70,7 @@ func (w *workload) rankHotspots(r *request) (model.Hotspots, error) {
 	if err != nil {
 		return model.Hotspots{}, err
 	}
-	return rankings.Show(r.ctx, show.Options{Masked: r.masked()})
+	return rankings.Show(r.ctx, r.show())
 }
 
 func (w *workload) listTransactions(r *request) (model.Page[model.Transaction], error) {
@@ -79,7 +78,7 @@ func (w *workload) listTransactions(r *request) (model.Page[model.Transaction], 
 	if err != nil {
 		return model.Page[model.Transaction]{}, err
 	}
-	return list.Page(r.ctx, model.TransactionOrder(r.query.Get("order")), r.number("from", 0), r.number("count", 0), show.Options{Masked: r.masked()})
+	return list.Page(r.ctx, model.TransactionOrder(r.query.Get("order")), r.number("from", 0), r.number("count", 0), r.show())
 }
 
 func (w *workload) explainLag(r *request) (model.Lag, error) {
@@ -87,5 +86,5 @@ func (w *workload) explainLag(r *request) (model.Lag, error) {
 	if err != nil {
 		return model.Lag{}, err
 	}
-	return analysis.Show(r.ctx, lagSuspects, show.Options{Masked: r.masked()})
+	return analysis.Show(r.ctx, lagSuspects, r.show())
 }

@@ -1,11 +1,15 @@
 package inspect
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"binlens/core/decode"
 	"binlens/core/event"
+	"binlens/core/index"
 	"binlens/core/model"
+	"binlens/core/secrets"
 	"binlens/core/show"
 )
 
@@ -26,8 +30,8 @@ func (in Inspector) concealFields(s *subject, b *buffer, fields []model.Field) {
 	for i := range fields {
 		f := &fields[i]
 		// A short hidden value could be worked out from the checksum.
-		hide := in.hidesField(s, f.Name) && f.Start >= event.HeaderSize || in.Masked && f.Name == fieldUnreadable ||
-			f.Name == fieldChecksum && in.Masked && len(b.hidden) > 0
+		hide := in.hidesField(s, f.Name) && (f.Start >= event.HeaderSize || f.Name == fieldUnreadable) ||
+			f.Name == fieldChecksum && len(b.hidden) > 0 && (in.hidesRows(s) || in.hidesField(s, fieldStatement))
 		if hide {
 			b.hidden = append(b.hidden, byteRange{f.Start, f.End})
 		}
@@ -42,29 +46,57 @@ func (in Inspector) concealFields(s *subject, b *buffer, fields []model.Field) {
 	}
 }
 
-// hidesField reports whether the field of this name in an event's body must be withheld.
+// hidesField reports whether the field of this name must be withheld.
 func (in Inspector) hidesField(s *subject, name string) bool {
+	withheld := in.Show.Masked || s.secret && !in.Show.Revealed
 	switch name {
 	case fieldSurplus:
 		return true
 	case event.FieldRows, fieldChunk, fieldCompressed:
-		return in.hidesRows(s)
-	case fieldStatement, event.FieldPayload, "Block", "Unknown data":
-		return in.Masked
+		return withheld || in.hidesRows(s)
+	case fieldStatement, fieldUnreadable, event.FieldPayload, "Block", "Unknown data":
+		return withheld
 	case "Value":
-		return in.Masked && (s.Type == event.UserVar || s.Type == event.Intvar)
+		return withheld && (s.Type == event.UserVar || s.Type == event.Intvar)
 	}
-	return in.Masked && s.Type == event.TableMap && strings.HasSuffix(name, " labels")
+	return in.Show.Masked && s.Type == event.TableMap && strings.HasSuffix(name, " labels")
 }
 
 // hidesRows reports whether any value that the event may hold is hidden.
 func (in Inspector) hidesRows(s *subject) bool {
-	if s.Table != nil {
-		for i := range s.Table.Columns {
-			if in.show(0).Hides(s.Table, i) {
-				return true
-			}
-		}
+	return in.Show.Masked || s.Table != nil && in.Show.HidesAny(s.Table)
+}
+
+// searchedBytes is the most of a gap or a compressed transaction that is searched
+// for passwords. A larger one is taken to hold some, like one that cannot be read.
+const searchedBytes = 16 << 20
+
+func (in Inspector) holdsSecret(ctx context.Context, s *subject) bool {
+	switch {
+	case s.Gap && !s.Inner:
+		data := make([]byte, min(s.Length, searchedBytes))
+		n, _ := in.file(s).Log.Data.ReadAt(data, s.Offset)
+		return int64(n) < s.Length || secrets.Suspect(data)
+	case s.Kind == event.UserVar:
+		return show.Options{}.HidesVariable(ctx, in.Log, &s.Event)
+	case s.Kind == event.TransactionPayload:
+		return in.payloadHoldsSecret(ctx, s.Seq)
 	}
-	return in.Masked
+	if sql, ok := s.statement(); ok {
+		return show.HoldsSecret(sql, s.client)
+	}
+	return s.Table == nil && secrets.Suspect(s.Logged)
+}
+
+// payloadHoldsSecret looks inside, since compression leaves short text as it is.
+func (in Inspector) payloadHoldsSecret(ctx context.Context, seq int64) (found bool) {
+	err := in.Log.Walk(ctx, seq+1, in.Log.Events, func(e *decode.Event) error {
+		found = e.Gap || e.Inner && (e.InnerOffset > searchedBytes ||
+			e.Table != nil && secrets.InTable(e.Table) || e.Table == nil && secrets.Suspect(e.Data))
+		if found || !e.Inner {
+			return index.ErrStop
+		}
+		return nil
+	})
+	return found || err != nil
 }

@@ -49,7 +49,7 @@ func TestMaskingHidesValuesEverywhere(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := open(t, fixture.Get(t, name))
 			plain := p.everything()
-			p.Masked = true
+			p.Show.Masked = true
 			masked := p.everything()
 			for _, secret := range secrets {
 				if !bytes.Contains(plain, []byte(secret)) {
@@ -67,7 +67,7 @@ func TestMaskingLeavesOnlyTheHeadersOfRows(t *testing.T) {
 	for _, pattern := range []string{"*/compressed", "*/frag-compress", "*/frag-exact-multiple"} {
 		fixture.Each(t, pattern, func(t *testing.T, s fixture.Scenario) {
 			p := open(t, s)
-			p.Masked = true
+			p.Show.Masked = true
 			for seq := range p.Log.Events {
 				d := p.detail(seq)
 				if d.Rows == nil && d.Event.Type != "Transaction_payload" {

@@ -127,7 +127,7 @@ func (in Inspector) content(ctx context.Context, t Target) (*content, error) {
 func (in Inspector) valueContent(s *subject, column int, v value.Value) (*content, error) {
 	start := in.show(0).Value(s.Table, column, v)
 	switch start.State {
-	case model.ValueMasked:
+	case model.ValueMasked, model.ValueSecret:
 		return nil, errHidden
 	case model.ValueNull, model.ValueNotLogged:
 		return nil, errors.New("there is no value to show")

@@ -8,6 +8,7 @@ import (
 	"binlens/core/event"
 	"binlens/core/model"
 	"binlens/core/rows"
+	"binlens/core/show"
 )
 
 const (
@@ -26,10 +27,7 @@ func (in Inspector) Detail(ctx context.Context, seq int64) (model.EventDetail, e
 	if err != nil {
 		return model.EventDetail{}, err
 	}
-	d := model.EventDetail{Event: s.listed, Problem: s.Problem, Warning: s.Warning, Table: in.table(s), Pictures: in.pictures(s)}
-	if in.Masked {
-		d.Event = s.listedMasked
-	}
+	d := model.EventDetail{Event: s.listed[show.Options{Masked: in.Show.Masked, Revealed: !in.Show.HidesSecrets()}], Problem: s.Problem, Warning: s.Warning, Table: in.table(s), Pictures: in.pictures(s)}
 	if sql, ok := s.statement(); ok {
 		d.Statement, d.StatementSeq = new(in.show(statementBytes).Statement(sql, len(sql), s.client)), seq
 	} else if s.Table != nil && s.behind.Size > 0 {

@@ -23,14 +23,12 @@ import (
 // Inspector answers questions about the events of a history.
 type Inspector struct {
 	Log    *index.Log
-	Masked bool        // leave out values and literals, in the bytes too
-	Filter filter.Spec // picks among the rows of an event
-	Cache  *Cache      // may be nil
+	Show   show.Options // holds for the bytes too
+	Filter filter.Spec  // picks among the rows of an event
+	Cache  *Cache       // may be nil
 }
 
-func (in Inspector) show(limit int) show.Options {
-	return show.Options{Masked: in.Masked, Limit: limit}
-}
+func (in Inspector) show(limit int) show.Options { return in.Show.Within(limit) }
 
 func (in Inspector) file(s *subject) *index.File { return &in.Log.Files[s.file] }
 
@@ -40,13 +38,15 @@ type subject struct {
 	file   int
 	behind decode.Statement
 	client *charset.Charset
-	// listed and listedMasked are its row in the event table.
-	listed, listedMasked model.EventRow
+	// listed is its row in the event table, with each choice of what to show.
+	listed map[show.Options]model.EventRow
 	// rowStarts gives the offset of every rowStride-th row.
 	rowStarts func() []int
 	picks     atomic.Pointer[picks]
 	// followsRows and followsFragment say that the event before left its statement, or its group, open.
 	followsRows, followsFragment bool
+	// secret says that the event's statement, variable or undecoded bytes may hold a password.
+	secret bool
 }
 
 // Cache keeps the last events that were looked into, so that paging through a
@@ -90,18 +90,24 @@ func (in Inspector) read(ctx context.Context, seq int64) (*subject, error) {
 	s := &subject{}
 	err := in.Log.Walk(ctx, seq-1, seq+1, func(e *decode.Event) error {
 		if e.Seq == seq {
+			s.listed = map[show.Options]model.EventRow{}
+			for _, o := range []show.Options{{}, {Masked: true}, {Revealed: true}} {
+				s.listed[o] = listing.Listing{Log: in.Log, Show: o}.Row(ctx, e)
+			}
 			return s.copy(e)
 		}
 		s.followsRows, s.followsFragment = e.Op != event.NoOp && !endsStatement(e), e.Fragment.Number < e.Fragment.Total
 		return nil
 	})
+	if err == nil {
+		s.secret = in.holdsSecret(ctx, s)
+	}
 	return s, err
 }
 
 func (s *subject) copy(e *decode.Event) error {
 	s.Event = decode.Event{Event: e.Event, Seq: e.Seq, Meaning: e.Meaning}
 	s.file, s.behind, s.client = e.File.Index, e.Statement(), e.ClientCharset()
-	s.listed, s.listedMasked = listing.Listing{}.Row(e), listing.Listing{Masked: true}.Row(e)
 	s.rowStarts = sync.OnceValue(s.findRowStarts)
 	s.behind.Text = bytes.Clone(s.behind.Text)
 	s.Logged = bytes.Clone(e.Logged)

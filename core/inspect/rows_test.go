@@ -159,6 +159,7 @@ func TestACopiedRowIsWhole(t *testing.T) {
 func TestAStatementComesWithItsSession(t *testing.T) {
 	s := fixture.Get(t, "mysql-8.4/statement")
 	p := open(t, s)
+	p.Show.Revealed = true
 	for seq, want := range s.Events(t) {
 		if want.Type != "Query" {
 			continue

@@ -10,6 +10,7 @@ import (
 	"binlens/core/filter"
 	"binlens/core/index"
 	"binlens/core/model"
+	"binlens/core/show"
 )
 
 // Listing is the event table of a history.
@@ -17,7 +18,7 @@ type Listing struct {
 	Log     *index.Log
 	Matches *Matches       // nil lists every event
 	Zone    *time.Location // in which typed times are read
-	Masked  bool           // leave out values and literals
+	Show    show.Options
 }
 
 // Matches is the events that a filter selects, in a few bytes for each block.
@@ -45,7 +46,7 @@ func (l Listing) Page(ctx context.Context, from int64, count int) (model.Page[mo
 	from = min(max(from, 0), page.Total)
 	to := min(from+int64(min(count, model.MaxPageRows)), page.Total)
 	err := l.walk(ctx, from, to, func(e *decode.Event, picked filter.Rows) error {
-		page.Rows = append(page.Rows, l.row(e, picked))
+		page.Rows = append(page.Rows, l.row(ctx, e, picked))
 		return nil
 	})
 	return page, err

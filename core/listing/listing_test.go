@@ -10,6 +10,7 @@ import (
 	"binlens/core/filter"
 	"binlens/core/filter/term"
 	"binlens/core/model"
+	"binlens/core/show"
 	"binlens/internal/fixture"
 	"binlens/internal/opened"
 )
@@ -76,9 +77,9 @@ func TestSummaries(t *testing.T) {
 		{"values", named, "insert", "harbor_marble='red', marble_ferry='686217 mica tulip forge lanter', quill_grove=NULL, oasis_pearl=80.50"},
 		{"an update's key", named, "update", "tide_id=17, "},
 		{"no definition", open(t, s.Logs...), "insert", "@1=#1, "},
-		{"masked values", Listing{Log: named.Log, Masked: true}, "insert", "harbor_marble=?, marble_ferry=?, quill_grove=?"},
+		{"masked values", Listing{Log: named.Log, Show: show.Options{Masked: true}}, "insert", "harbor_marble=?, marble_ferry=?, quill_grove=?"},
 		{"the statement behind rows", compressed, "insert", "INSERT INTO `marble_cobalt` (`poplar_id`, "},
-		{"a masked statement", Listing{Log: compressed.Log, Masked: true}, "insert", "VALUES (...)"},
+		{"a masked statement", Listing{Log: compressed.Log, Show: show.Options{Masked: true}}, "insert", "VALUES (...)"},
 	} {
 		row := firstChange(all(t, test.listing), test.change)
 		if !strings.Contains(row.Summary, test.want) || row.Unnamed != (test.name == "no definition") {

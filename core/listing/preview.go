@@ -25,7 +25,7 @@ func columnList(t *rows.Table) string {
 }
 
 // preview describes the first picked row of a rows event.
-func preview(e *decode.Event, picked filter.Rows, masked bool) string {
+func preview(e *decode.Event, picked filter.Rows, o show.Options) string {
 	var it rows.Iterator
 	it.Reset(e.Table, &e.Rows)
 	row := -1
@@ -34,7 +34,7 @@ func preview(e *decode.Event, picked filter.Rows, masked bool) string {
 			return ""
 		}
 	}
-	text := show.ChangeLine(show.Options{Masked: masked, Limit: previewBytes}.Change(e, row, &it.Row))
+	text := show.ChangeLine(o.Within(previewBytes).Change(e, row, &it.Row))
 	if !picked.All() {
 		return "First match: " + text
 	}

@@ -2,6 +2,7 @@ package listing
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"binlens/core/charset"
@@ -20,9 +21,11 @@ import (
 const summaryBytes = 512
 
 // Row returns the row of one event, whatever the filter.
-func (l Listing) Row(e *decode.Event) model.EventRow { return l.row(e, filter.Rows{Count: e.RowCount}) }
+func (l Listing) Row(ctx context.Context, e *decode.Event) model.EventRow {
+	return l.row(ctx, e, filter.Rows{Count: e.RowCount})
+}
 
-func (l Listing) row(e *decode.Event, picked filter.Rows) model.EventRow {
+func (l Listing) row(ctx context.Context, e *decode.Event, picked filter.Rows) model.EventRow {
 	row := model.EventRow{
 		Seq: e.Seq, Txn: model.NoEvent, File: e.File.Name, Position: e.Position(), Size: cmp.Or(e.Length, int64(e.Size)),
 		Time: int64(e.Time), ServerID: e.ServerID, Type: "Unreadable",
@@ -45,7 +48,7 @@ func (l Listing) row(e *decode.Event, picked filter.Rows) model.EventRow {
 	}
 	row.Table, row.TableTerm = table(e)
 	row.Unnamed = e.Table != nil && e.Table.NamesFrom == rows.NoNames
-	row.Summary, row.SQL = l.summary(e, picked)
+	row.Summary, row.SQL = l.summary(ctx, e, picked)
 	return row
 }
 
@@ -106,7 +109,7 @@ func queryCharset(e *decode.Event) *charset.Charset {
 }
 
 // summary says what an event does, and whether that is the text of a statement.
-func (l Listing) summary(e *decode.Event, picked filter.Rows) (text string, isSQL bool) {
+func (l Listing) summary(ctx context.Context, e *decode.Event, picked filter.Rows) (text string, isSQL bool) {
 	switch {
 	case e.Problem != "":
 		return e.Problem, false
@@ -124,16 +127,16 @@ func (l Listing) summary(e *decode.Event, picked filter.Rows) (text string, isSQ
 		return l.rowsSummary(e, picked)
 	case e.Kind == event.TableMap && e.Table != nil:
 		return columnList(e.Table), false
-	case l.Masked && e.Kind == event.Intvar:
+	case l.Show.Masked && e.Kind == event.Intvar:
 		return "…INSERT_ID=?", false
-	case l.Masked && e.Kind == event.UserVar:
+	case e.Kind == event.UserVar && l.Show.HidesVariable(ctx, l.Log, e):
 		return "@… = ?", false
 	}
 	info := e.AppendInfo(nil)
 	if incident := new(event.IncidentEvent); e.Kind == event.Incident && incident.Parse(e.Format, e.Data, nil) == nil {
 		info = charset.UTF8MB4.AppendDisplay(append(info, ": "...), incident.Message)
 	}
-	return show.StatementLine(show.Options{Limit: summaryBytes}.Statement(info, len(info), nil)), false
+	return show.StatementLine(show.Options{Revealed: l.Show.Revealed, Limit: summaryBytes}.Statement(info, len(info), nil)), false
 }
 
 func fragment(e *decode.Event) string {
@@ -146,10 +149,10 @@ func (l Listing) rowsSummary(e *decode.Event, picked filter.Rows) (text string, 
 	if behind := e.Statement(); behind.Size > 0 && picked.All() {
 		return l.statement(behind.Text, behind.Size, e.ClientCharset()), true
 	}
-	return preview(e, picked, l.Masked), true
+	return preview(e, picked, l.Show), true
 }
 
 // statement returns the start of a statement of size bytes, of which sql may be only part.
 func (l Listing) statement(sql []byte, size int, client *charset.Charset) string {
-	return show.StatementLine(show.Options{Masked: l.Masked, Limit: summaryBytes}.Statement(sql, size, client))
+	return show.StatementLine(l.Show.Within(summaryBytes).Statement(sql, size, client))
 }

@@ -8,6 +8,7 @@ const (
 	ValueNull        ValueState = "null"
 	ValueNotLogged   ValueState = "not-logged"
 	ValueMasked      ValueState = "masked"
+	ValueSecret      ValueState = "secret"      // a password or hash that was not revealed
 	ValueUndecodable ValueState = "undecodable" // Text is its bytes in hex
 )
 
@@ -79,4 +80,5 @@ type Statement struct {
 	Text    string `json:"text"`
 	Size    int    `json:"size"` // bytes of all of it, as logged
 	Clipped bool   `json:"clipped,omitempty"`
+	Secret  bool   `json:"secret,omitempty"` // a password in it is hidden
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"binlens/core/model"
+	"binlens/core/secrets"
 )
 
 // lineBytes is about the most text that List joins.
@@ -39,6 +40,8 @@ func ValueLine(v model.Value) string {
 		return "NULL"
 	case v.State == model.ValueMasked:
 		return "?"
+	case v.State == model.ValueSecret:
+		return secrets.Placeholder
 	case v.State == model.ValueNotLogged:
 		return "(not logged)"
 	case v.State == model.ValueUndecodable:

@@ -9,6 +9,7 @@ import (
 	"binlens/core/charset"
 	"binlens/core/model"
 	"binlens/core/rows"
+	"binlens/core/secrets"
 	"binlens/core/sqltext"
 	"binlens/core/wire"
 )
@@ -16,10 +17,11 @@ import (
 // DefaultLimit is the most bytes of text for a value or statement, unless Options say otherwise.
 const DefaultLimit = 256
 
-// Options say how much is shown.
+// Options say how much is shown. The zero value hides passwords and hashes.
 type Options struct {
-	Masked bool // leave out values and literals
-	Limit  int  // the most bytes of text for each value or statement; 0 for DefaultLimit
+	Masked   bool // leave out values and literals
+	Revealed bool // show passwords and hashes, unless Masked
+	Limit    int  // the most bytes of text for each value or statement; 0 for DefaultLimit
 }
 
 func (o Options) limit() int {
@@ -29,10 +31,21 @@ func (o Options) limit() int {
 	return o.Limit
 }
 
+// Within returns the options with another Limit.
+func (o Options) Within(limit int) Options {
+	o.Limit = limit
+	return o
+}
+
+// HidesSecrets reports whether passwords and hashes must not be shown.
+func (o Options) HidesSecrets() bool { return o.Masked || !o.Revealed }
+
+// HidesAny reports whether the values of some column of a table must not be shown.
+func (o Options) HidesAny(t *rows.Table) bool { return o.Masked || !o.Revealed && secrets.InTable(t) }
+
 // Hides reports whether the values of a column must not be shown.
 func (o Options) Hides(t *rows.Table, column int) bool {
-	// The server's own tables hold password hashes.
-	return o.Masked || t.DB == "mysql" && t.Columns[column].Type.IsString()
+	return o.Masked || !o.Revealed && secrets.InColumn(t, column)
 }
 
 // Statement shows a statement of size bytes, of which sql may be only the start.
@@ -40,11 +53,14 @@ func (o Options) Statement(sql []byte, size int, client *charset.Charset) model.
 	// More than will be shown, so that a character cut in two is dropped later.
 	sql = sql[:min(len(sql), 2*o.limit())]
 	text := client.AppendDisplay(nil, sql)
+	secret := false
 	if o.Masked {
 		text = sqltext.AppendShape(nil, text)
+	} else if !o.Revealed {
+		text, secret = secrets.Hide(text)
 	}
 	shown := wire.CutText(text, o.limit())
-	return model.Statement{Text: string(shown), Size: size, Clipped: len(sql) < size || len(shown) < len(text)}
+	return model.Statement{Text: string(shown), Size: size, Clipped: len(sql) < size || len(shown) < len(text), Secret: secret}
 }
 
 // StatementLine is the text of a statement, followed by its size if it was clipped.

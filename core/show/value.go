@@ -23,10 +23,12 @@ func (o Options) whole(t *rows.Table, column int, v value.Value) model.Value {
 	switch {
 	case v.State == value.NotLogged:
 		return model.Value{State: model.ValueNotLogged}
-	case o.Hides(t, column):
+	case o.Masked:
 		return model.Value{State: model.ValueMasked}
 	case v.State == value.Null:
 		return model.Value{State: model.ValueNull}
+	case o.Hides(t, column) && len(v.Raw) > 0:
+		return model.Value{State: model.ValueSecret}
 	}
 	size := len(v.Raw)
 	if keep := max(longString, 2*o.limit()); size > keep && v.Col.Type.IsString() {

@@ -10,7 +10,7 @@ const foldedList = "(...)"
 // of common keywords are made uniform.
 func AppendShape(dst, sql []byte) []byte {
 	s := shaper{out: dst, base: len(dst), list: -1}
-	for c := NewCursor(sql, Dialect{}); c.Token.Type != EOF; {
+	for c := unambiguous(sql); c.Token.Type != EOF; {
 		t := c.Take()
 		switch {
 		case isLiteral(t) || t.Is("NULL") && !s.endsWith(" IS") && !s.endsWith(" NOT"):

@@ -22,7 +22,7 @@ func (p *Plan) Review(ctx context.Context, firstConflict int, o show.Options) (r
 		}
 	}
 	if p.Refusal == "" {
-		review.Preview, err = p.preview(ctx, o.Masked || p.secret)
+		review.Preview, err = p.preview(ctx, o.Masked || p.secret && !o.Revealed)
 	}
 	return review, err
 }

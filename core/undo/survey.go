@@ -40,7 +40,7 @@ type tableSurvey struct {
 
 	Triggers, Cascades []string
 	Undefined          bool // it has names, but no definition
-	Secret             bool // it has columns that are never shown
+	Secret             bool // it has columns that are hidden until revealed
 	Final              bool // its engine cannot roll back
 }
 

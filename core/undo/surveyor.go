@@ -297,7 +297,7 @@ func (t *seenTable) describe() {
 		t.Triggers = union(t.Triggers, []string{"some whose definitions are not in the logs"})
 	}
 	t.Undefined = t.Undefined || !slices.ContainsFunc(t.logged.Columns, func(c value.Column) bool { return c.Declared != "" })
-	t.Secret = t.Secret || slices.ContainsFunc(t.text.Stored, func(i int) bool { return show.Options{}.Hides(t.logged, i) })
+	t.Secret = t.Secret || show.Options{}.HidesAny(t.logged)
 	switch strings.ToUpper(t.logged.Engine) {
 	case "MYISAM", "ARIA", "MEMORY", "HEAP", "CSV", "ARCHIVE", "MERGE", "MRG_MYISAM":
 		t.Final = true

@@ -46,7 +46,7 @@ type Analysis struct {
 
 	tables              []model.UndoTable
 	obstacles, warnings findings
-	secret              bool             // a table has columns that are never shown
+	secret              bool             // a table has columns that are hidden until revealed
 	transactional       []tableID        // the tables that are taken to roll back
 	followed            map[tableID]bool // those that have contested rows
 	rows                []*row

@@ -168,9 +168,55 @@ func (c *Frame) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					}
 					vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n            "}
 					vgparent.AppendChild(vgn)
-					if !c.App.Masked {
+					if !c.revealing() {
 						{
 							vgcompKey := vugu.MakeCompKey(0x450847423DB1B15^vgin.CurrentPositionHash(), vgiterkey)
+							// ask BuildEnv for prior instance of this specific component
+							vgcomp, _ := vgin.BuildEnv.CachedComponent(vgcompKey).(*kit.Button)
+							if vgcomp == nil {
+								// create new one if needed
+								vgcomp = new(kit.Button)
+								vgin.BuildEnv.WireComponent(vgcomp)
+							}
+							vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
+							vgcomp.Disabled = c.App.Masked
+							vgcomp.Do = c.App.ToggleReveal
+							vgcomp.Icon = "lock"
+							vgcomp.Class = "quiet"
+							vgcomp.Help = "Reveal passwords and hashes"
+							vgout.Components = append(vgout.Components, vgcomp)
+							vgn = &vugu.VGNode{Component: vgcomp}
+							vgparent.AppendChild(vgn)
+						}
+					}
+					vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n            "}
+					vgparent.AppendChild(vgn)
+					if c.revealing() {
+						{
+							vgcompKey := vugu.MakeCompKey(0xC885BD587764517F^vgin.CurrentPositionHash(), vgiterkey)
+							// ask BuildEnv for prior instance of this specific component
+							vgcomp, _ := vgin.BuildEnv.CachedComponent(vgcompKey).(*kit.Button)
+							if vgcomp == nil {
+								// create new one if needed
+								vgcomp = new(kit.Button)
+								vgin.BuildEnv.WireComponent(vgcomp)
+							}
+							vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
+							vgcomp.Do = c.App.ToggleReveal
+							vgcomp.Icon = "unlock"
+							vgcomp.Class = "danger"
+							vgcomp.Label = "Revealed"
+							vgcomp.Help = "Hide passwords and hashes again"
+							vgout.Components = append(vgout.Components, vgcomp)
+							vgn = &vugu.VGNode{Component: vgcomp}
+							vgparent.AppendChild(vgn)
+						}
+					}
+					vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n            "}
+					vgparent.AppendChild(vgn)
+					if !c.App.Masked {
+						{
+							vgcompKey := vugu.MakeCompKey(0xEF8D044C34D6D526^vgin.CurrentPositionHash(), vgiterkey)
 							// ask BuildEnv for prior instance of this specific component
 							vgcomp, _ := vgin.BuildEnv.CachedComponent(vgcompKey).(*kit.Button)
 							if vgcomp == nil {
@@ -192,7 +238,7 @@ func (c *Frame) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgparent.AppendChild(vgn)
 					if c.App.Masked {
 						{
-							vgcompKey := vugu.MakeCompKey(0xC885BD587764517F^vgin.CurrentPositionHash(), vgiterkey)
+							vgcompKey := vugu.MakeCompKey(0x488E46C544E14171^vgin.CurrentPositionHash(), vgiterkey)
 							// ask BuildEnv for prior instance of this specific component
 							vgcomp, _ := vgin.BuildEnv.CachedComponent(vgcompKey).(*kit.Button)
 							if vgcomp == nil {
@@ -214,7 +260,7 @@ func (c *Frame) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n            "}
 					vgparent.AppendChild(vgn)
 					{
-						vgcompKey := vugu.MakeCompKey(0xEF8D044C34D6D526^vgin.CurrentPositionHash(), vgiterkey)
+						vgcompKey := vugu.MakeCompKey(0x248D9DE07FA0C63C^vgin.CurrentPositionHash(), vgiterkey)
 						// ask BuildEnv for prior instance of this specific component
 						vgcomp, _ := vgin.BuildEnv.CachedComponent(vgcompKey).(*kit.Button)
 						if vgcomp == nil {
@@ -311,7 +357,7 @@ func (c *Frame) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgparent.AppendChild(vgn)
 					if c.App.Toast.Failed {
 						{
-							vgcompKey := vugu.MakeCompKey(0x488E46C544E14171^vgin.CurrentPositionHash(), vgiterkey)
+							vgcompKey := vugu.MakeCompKey(0x36DB8BA42685BE10^vgin.CurrentPositionHash(), vgiterkey)
 							// ask BuildEnv for prior instance of this specific component
 							vgcomp, _ := vgin.BuildEnv.CachedComponent(vgcompKey).(*kit.Button)
 							if vgcomp == nil {

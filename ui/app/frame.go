@@ -61,6 +61,7 @@ func (c *Frame) filesLabel() string {
 func (c *Frame) zoneLabel() string { return cmp.Or(kit.When(c.App.LocalTime(), "Local"), "UTC") }
 func (c *Frame) openFiles()        { files.Open(c.App) }
 func (c *Frame) openHelp()         { c.App.Dialog = &Help{keys: c.App.Keys()} }
+func (c *Frame) revealing() bool   { return c.App.Revealed && !c.App.Masked }
 func (c *Frame) toggleMask()       { c.App.Masked = !c.App.Masked }
 
 // raiseToast shows each new message above everything, open dialogs included.

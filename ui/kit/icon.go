@@ -40,6 +40,8 @@ func iconPath(name string) string {
 		return eye + "M2.5 13.5l11-11"
 	case "lock":
 		return "M3.5 7h9v6.5h-9zM5.5 7V4.75a2.5 2.5 0 0 1 5 0V7"
+	case "unlock":
+		return "M3.5 7h9v6.5h-9zM5.5 7V4.25a2.5 2.5 0 0 1 4.9-.7"
 	case "help":
 		return circle + "M6.25 6.5A1.75 1.75 0 1 1 8 8.25V9M8 11.25v.01"
 	case "good":

@@ -29,7 +29,7 @@ type Pages[T any] struct {
 // Get states which list to hold; call it on every build, from Compute.
 func (p *Pages[T]) Get(s *State, route string, params ...string) {
 	// Switching the zone or the mask keeps the length, and so the user's place.
-	list := s.Path(route, slices.Concat(params, []string{"mask", "", "zone", ""})...)
+	list := s.Path(route, slices.Concat(params, []string{"mask", "", "reveal", "", "zone", ""})...)
 	if list != p.list || s.LogSet() != p.logSet {
 		p.list, p.logSet, p.pages, p.Total = list, s.LogSet(), map[int64]*Query[model.Page[T]]{}, 0
 		p.head.Reset()

@@ -136,7 +136,7 @@ func (s *State) Revisit(entry int) {
 func (s *State) startOver(view View, filter string) {
 	s.Place = Place{View: view, Filter: filter, Selected: model.NoEvent}
 	first := s.history.first + len(s.history.places)
-	s.pausedFilter = ""
+	s.pausedFilter, s.Revealed = "", false
 	s.history = history{places: []Place{s.Place}, first: first, left: map[View]Place{}}
 	s.window.ReplaceHistory(first)
 }

@@ -7,15 +7,17 @@ import (
 	"binlens/ui/bridge"
 )
 
-// Path returns an engine path with the filter, the zone, the mask switch and
+// Path returns an engine path with the filter, the zone, the privacy switches and
 // more parameters, given as names and values in turn. An empty value removes a
 // parameter: "filter", "" asks about the whole history.
 func (s *State) Path(route string, params ...string) string {
-	mask := ""
+	mask, reveal := "", ""
 	if s.Masked {
 		mask = "1"
+	} else if s.Revealed {
+		reveal = "1"
 	}
-	params = append([]string{"filter", s.Filter, "zone", s.zone.rules, "mask", mask}, params...)
+	params = append([]string{"filter", s.Filter, "zone", s.zone.rules, "mask", mask, "reveal", reveal}, params...)
 	query := url.Values{}
 	for i := 0; i+1 < len(params); i += 2 {
 		if query.Del(params[i]); params[i+1] != "" {
@@ -42,10 +44,10 @@ type Query[T any] struct {
 	// Live asks again as indexing goes on, not only when it ends.
 	Live bool
 
-	asked  question
-	masked bool
-	logSet int64
-	cancel context.CancelFunc
+	asked            question
+	masked, revealed bool
+	logSet           int64
+	cancel           context.CancelFunc
 }
 
 // question is everything on which an answer depends.
@@ -64,10 +66,10 @@ func (q *Query[T]) Get(s *State, route string, params ...string) {
 // Ask is Get for any request that changes nothing in the engine.
 func (q *Query[T]) Ask(s *State, req bridge.Request) {
 	s.active[q] = true
-	if s.Masked && !q.masked || q.logSet != s.LogSet() {
+	if s.Masked && !q.masked || !s.Revealed && q.revealed || q.logSet != s.LogSet() {
 		q.Reset() // these must not linger until the next answer
 	}
-	q.masked, q.logSet = s.Masked, s.LogSet()
+	q.masked, q.revealed, q.logSet = s.Masked, s.Revealed, s.LogSet()
 	next := question{path: req.Path, body: string(req.Body), version: s.Version(), revision: q.asked.revision}
 	if q.Live && !q.Loading || next != q.asked {
 		next.revision = s.Status.Revision

@@ -37,6 +37,8 @@ type State struct {
 	Status model.Status
 	Place  // read it freely; change it with Show, SetFilter, Select and the like
 	Masked bool
+	// Revealed shows passwords and hashes, unless Masked. Opening other logs ends it.
+	Revealed bool
 
 	Dialog vugu.Builder // the open dialog, or nil
 	Menu   *Menu        // the open menu, or nil
@@ -101,6 +103,9 @@ func (s *State) Render(build func()) {
 		}
 	}
 }
+
+// ToggleReveal shows or hides passwords and hashes.
+func (s *State) ToggleReveal() { s.Revealed = !s.Revealed }
 
 // Redraw asks for a render. Event handlers get one without asking.
 func (s *State) Redraw() { s.Host.Update(nil) }

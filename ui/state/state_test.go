@@ -140,6 +140,26 @@ func TestMaskAndOtherLogsDropAnswersAtOnce(t *testing.T) {
 	})
 }
 
+func TestPasswordsAreRevealedOnlyUntilHiddenMaskedOrOtherLogsOpen(t *testing.T) {
+	withPage(t, func(p *page, s *State) {
+		var q Query[string]
+		build := func() { q.Get(s, "/n") }
+		s.ToggleReveal()
+		revealed := p.one(build)
+		revealed.answer <- []byte(`"password"`)
+		p.render(build)
+		s.ToggleReveal()
+		if hidden := p.one(build); revealed.path != "/n?reveal=1" || hidden.path != "/n?" || q.Value != "" {
+			t.Errorf("value %q after %s and %s", q.Value, revealed.path, hidden.path)
+		}
+		s.Revealed, s.Masked = true, true
+		masked := s.Path("/n")
+		if s.setStatus(status(2, "other")); masked != "/n?mask=1" || s.Revealed {
+			t.Errorf("masked path %s, revealed %v", masked, s.Revealed)
+		}
+	})
+}
+
 func TestPagesHoldOnlyTheRowsNearTheScreen(t *testing.T) {
 	withPage(t, func(p *page, s *State) {
 		var pages Pages[int]

@@ -35,6 +35,8 @@ func Text(v *model.Value) string {
 		return "not logged"
 	case v.State == model.ValueMasked:
 		return "•••"
+	case v.State == model.ValueSecret:
+		return "hidden password"
 	case isEmpty(v):
 		return "empty"
 	case v.Unsigned != "":

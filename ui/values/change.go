@@ -102,6 +102,9 @@ func (s side) parts() (head, differing, tail string) {
 }
 
 func (c *Change) actions(s side) []state.Action {
+	if s.value.State == model.ValueSecret {
+		return []state.Action{{Label: "Reveal passwords", Do: c.App.ToggleReveal}}
+	}
 	filter := state.Action{Label: "Filter by this value"}
 	if text := Term(c.Of, s.column, s.value); text != "" {
 		filter.Do = func() { c.App.Narrow(text) }
