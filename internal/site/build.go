@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"binlens/internal/reloop"
+	"binlens/internal/wasmopt"
 )
 
 // Product is the main package of Binlens itself.
@@ -73,7 +73,7 @@ func compileWasm(root, pkg string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	faster, _, err := reloop.Module(linked)
+	faster, _, err := wasmopt.Module(linked)
 	return faster, err
 }
 

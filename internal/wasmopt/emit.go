@@ -1,4 +1,4 @@
-package reloop
+package wasmopt
 
 import "slices"
 
@@ -79,8 +79,7 @@ func (e *emitter) resume(r *region) {
 		return
 	}
 	e.out = append(e.out, opLocalGet, 0, opIf, noResult, opLocalGet, 0, opI32Const)
-	// Three bytes of signed LEB128 hold any place.
-	e.out = append(e.out, byte(first)|0x80, byte(first>>7)|0x80, byte(first>>14), opI32Sub, opBrTable)
+	e.out = append(appendConstant(e.out, first), opI32Sub, opBrTable)
 	e.out = appendNumber(e.out, len(items)-1)
 	for _, i := range items {
 		e.out = appendNumber(e.out, i+1)
@@ -113,5 +112,5 @@ func (e *emitter) branch(op byte, to *segment, depth int) {
 			return
 		}
 	}
-	panic("reloop: a branch has no label, although every loop has one way in")
+	panic("wasmopt: a branch has no label, although every loop has one way in")
 }

@@ -1,4 +1,4 @@
-// Package reloop speeds up the WebAssembly that Go's linker writes.
+// Package wasmopt speeds up the WebAssembly that Go's linker writes.
 //
 // So that a goroutine can resume in the middle of a function, Go wraps each
 // function in one loop around one branch table, and sends every jump through
@@ -6,7 +6,10 @@
 // the branches. Module rewrites the jumps as direct branches and real loops,
 // and leaves the table only for resuming. No other instruction is changed, and
 // a function of any other shape is copied as it is.
-package reloop
+//
+// The linker also cuts the data into 100,000 segments to leave out zeros.
+// Joined again, they load faster and compress better.
+package wasmopt
 
 import (
 	"encoding/binary"
@@ -16,6 +19,7 @@ import (
 const (
 	preambleSize = 8
 	codeSection  = 10
+	dataSection  = 11
 )
 
 var errMalformed = errors.New("the WebAssembly module is malformed")
@@ -27,10 +31,14 @@ func Module(wasm []byte) (out []byte, rewritten int, err error) {
 	for in.more() {
 		id := in.byte()
 		section := in.take(in.number())
-		if id == codeSection {
-			if section, rewritten, err = functions(section); err != nil {
-				return nil, 0, err
-			}
+		switch id {
+		case codeSection:
+			section, rewritten, err = functions(section)
+		case dataSection:
+			section, err = joinData(section)
+		}
+		if err != nil {
+			return nil, 0, err
 		}
 		out = appendSized(append(out, id), section)
 	}
@@ -54,6 +62,14 @@ func functions(section []byte) (out []byte, rewritten int, err error) {
 }
 
 func appendNumber(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
+
+// appendConstant appends a positive number as signed LEB128, whose last byte has a sign bit.
+func appendConstant(dst []byte, n int) []byte {
+	for ; n >= 0x40; n >>= 7 {
+		dst = append(dst, byte(n)|0x80)
+	}
+	return append(dst, byte(n))
+}
 
 func appendSized(dst, content []byte) []byte {
 	return append(appendNumber(dst, len(content)), content...)

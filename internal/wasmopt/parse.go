@@ -1,4 +1,4 @@
-package reloop
+package wasmopt
 
 import "slices"
 
