@@ -69,6 +69,7 @@ func laterWrites() []tale {
 		{name: "key used in passing", sql: accounts("!DELETE FROM t WHERE id = 1", "INSERT INTO t VALUES (1,0,'n')", "UPDATE t SET id = 9 WHERE id = 1"), want: "1,10,a 2,20,b 9,0,n"},
 		{name: "made and deleted", sql: accounts("!INSERT INTO t VALUES (3,0,'c')", "!DELETE FROM t WHERE id = 3", "INSERT INTO t VALUES (3,30,'n')"), want: "1,10,a 2,20,b 3,30,n"},
 		{name: "repaired already", sql: accounts("!UPDATE t SET bal = 0", "UPDATE t SET bal = 10 WHERE id = 1"), want: "1,10,a 2,20,b", warnings: []string{"already put the earlier values back in 1 row"}},
+		{name: "put back already", sql: accounts("!DELETE FROM t", "INSERT INTO t VALUES (1,10,'a')"), want: "1,10,a 2,20,b"},
 		{name: "rolled back later", sql: accounts("!UPDATE t SET bal = 0", "XA START 'x'; UPDATE t SET bal = 5; XA END 'x'; XA PREPARE 'x'; XA ROLLBACK 'x'"), want: "1,10,a 2,20,b"},
 		{name: "automatic timestamp", query: stampQuery, want: "1,10,5,3000 2,20,0,1000",
 			sql: stamped("!SET timestamp = 2000; UPDATE t SET bal = 0", "SET timestamp = 3000; UPDATE t SET note = 5 WHERE id = 1")},
