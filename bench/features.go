@@ -43,6 +43,7 @@ func features() []feature {
 		{"checksums", "Limit: binlog tool only verifies", binlogTool("--offset=4000000000"), nil},
 		{"cli-verify", "CLI verify", cli("verify"), []peer{goMySQL, decode}},
 		{"cli-events", "CLI events", cli("events"), []peer{{"binlog tool", binlogTool("--base64-output=decode-rows")}}},
+		{"cli-summary", "CLI summary, with hotspots and lag", cli("summary", "--json"), []peer{decode}},
 		{"cli-rows", "CLI rows", cli("rows"), []peer{decode}},
 		{"cli-search", "CLI value search", cli("rows", "--filter", `"`+needle+`"`), []peer{grep}},
 		{"cli-sql", "CLI sql", cli("sql"), []peer{decode}},

@@ -74,6 +74,9 @@ type Txn struct {
 	ThreadID  uint32 // 0 if not logged, or not yet seen
 	// Start and End are its earliest and latest timestamps, which are not in order.
 	Start, End uint32
+	// Finish is when it is known to have been running last, or 0. A timestamp
+	// tells only when a statement began.
+	Finish uint32
 
 	LastCommitted, SequenceNumber   int64  // MySQL's logical clock
 	CommitID                        uint64 // MariaDB's group commit
@@ -93,8 +96,13 @@ type Txn struct {
 // Rows returns the number of logged rows.
 func (t *Txn) Rows() int64 { return t.Inserts + t.Updates + t.Deletes }
 
-// Seconds returns the time between its earliest and latest timestamps.
-func (t *Txn) Seconds() int64 { return int64(t.End) - int64(t.Start) }
+// Seconds returns how long it ran, as far as the log tells.
+func (t *Txn) Seconds() int64 {
+	if t.Start == 0 {
+		return 0
+	}
+	return int64(max(t.End, t.Finish)) - int64(t.Start)
+}
 
 // IsQuery reports whether Query and Verb are set.
 func (e *Event) IsQuery() bool { return e.Kind == event.Query || e.Kind == event.ExecuteLoadQuery }

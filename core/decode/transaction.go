@@ -79,6 +79,7 @@ func (d *Decoder) readGTID() {
 	t.GTID, t.ThreadID = g.GTID, g.ThreadID
 	t.LastCommitted, t.SequenceNumber, t.CommitID = g.LastCommitted, g.SequenceNumber, g.CommitID
 	t.ImmediateCommit, t.OriginalCommit = g.ImmediateCommit, g.OriginalCommit
+	t.Finish = uint32(g.OriginalCommit / 1e6)
 }
 
 func (d *Decoder) readQuery() {
@@ -110,6 +111,10 @@ func (d *Decoder) readQuery() {
 		d.readOrdinaryQuery()
 	}
 	t.ThreadID = e.Query.ThreadID
+	// A replica adds its lag to the execution time, and a clock set back makes it negative.
+	if int32(e.Query.ExecTime) > 0 && e.ServerID == e.File.ServerID {
+		t.Finish = max(t.Finish, e.Time+e.Query.ExecTime)
+	}
 	d.session = append(d.session[:0], e.Query.Status...)
 }
 

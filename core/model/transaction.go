@@ -10,7 +10,7 @@ type Transaction struct {
 	ServerID uint32 `json:"server"`
 	ThreadID uint32 `json:"thread,omitempty"`
 	Time     int64  `json:"time"`    // its earliest timestamp
-	Seconds  int64  `json:"seconds"` // from there to its latest
+	Seconds  int64  `json:"seconds"` // from there to its end, as far as the log tells
 	Activity
 	Writes  int64   `json:"statementWrites,omitempty"` // changes logged without their rows
 	DDL     bool    `json:"ddl,omitempty"`

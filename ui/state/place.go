@@ -99,7 +99,27 @@ func both(a, b string) string {
 }
 
 // Select shows an event in the detail pane; model.NoEvent closes the pane.
-func (s *State) Select(seq int64) { s.Selected = seq }
+func (s *State) Select(seq int64) { s.SelectRow(seq, NoRow) }
+
+// NoRow leaves it to the detail pane which row of an event to show first.
+const NoRow = -1
+
+// SelectRow is Select for one row of a rows event, counted from 0.
+func (s *State) SelectRow(seq int64, row int) { s.Selected, s.row = seq, selectedRow{seq, row, s.View} }
+
+// SelectedRow returns the row that the current view has selected in an event, or NoRow.
+func (s *State) SelectedRow(seq int64) int {
+	if s.row.seq != seq || s.row.view != s.View {
+		return NoRow
+	}
+	return s.row.number
+}
+
+type selectedRow struct {
+	seq    int64
+	number int
+	view   View
+}
 
 // Reveal opens the event table, scrolled to an event and with it selected.
 func (s *State) Reveal(seq int64) {

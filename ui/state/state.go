@@ -58,6 +58,7 @@ type State struct {
 	zone         zone
 	keys         []Key
 	active       map[request]bool // requests on screen; true if asked for in this render
+	row          selectedRow
 	focus        string
 	pausedFilter string
 	intercept    func([]bridge.File)

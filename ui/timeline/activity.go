@@ -99,7 +99,7 @@ func (c *Activity) hint() string {
 		return c.Empty
 	}
 	peak := [...]string{format.Plural(c.plot.Peak, "row"), format.Size(c.plot.Peak), format.Plural(c.plot.Peak, "transaction")}[c.measure]
-	return "Peak " + peak + " in " + format.Duration(time.Duration(c.plot.Step)*time.Second) + " · " + c.App.ZoneName() + " · drag to filter"
+	return "Peak " + peak + " in " + length(c.plot.Step) + " · " + c.App.ZoneName() + " · drag to filter"
 }
 
 func (c *Activity) describe(first, last int) string {

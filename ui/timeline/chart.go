@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/vugu/vugu"
@@ -45,13 +46,13 @@ func (c *Chart) active() bool { return c.pointing && c.Plot.steps > 0 }
 
 func (c *Chart) readout() string {
 	if !c.active() {
-		return c.Hint
+		return kit.When(c.Plot.Rooted, "Square-root scale · ") + c.Hint
 	}
 	first, last := c.run()
 	from, to := c.Plot.Seconds(first, last)
 	text := c.App.Time(from)
 	if to > from {
-		text += " + " + format.Duration(time.Duration(to+1-from)*time.Second)
+		text += " + " + length(to+1-from)
 	}
 	return text + " " + c.App.ZoneName() + " · " + c.Describe(first, last)
 }
@@ -131,6 +132,12 @@ func (c *Chart) brush() string {
 func (c *Chart) place(m Mark) string {
 	p := c.Plot
 	return left((float64((m.Time-p.Start)/p.Step) + 0.5) / float64(p.width()))
+}
+
+// length writes a number of seconds without a last unit of 0.
+func length(seconds int64) string {
+	text, _, _ := strings.Cut(format.Duration(time.Duration(seconds)*time.Second), " 0 ")
+	return text
 }
 
 func left(share float64) string {

@@ -3,6 +3,8 @@
 package timeline
 
 import (
+	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -16,6 +18,8 @@ const (
 	// fewestSteps keeps a short stretch from filling the plot with wide blocks.
 	fewestSteps = 30
 	mostLabels  = 10
+	// flattening is how many times the median a peak may be on a linear scale.
+	flattening = 12
 )
 
 // Series is one layer of a stacked chart, with a value for each step.
@@ -28,6 +32,8 @@ type Series struct {
 type Plot struct {
 	Start, Step int64 // Unix seconds, and seconds
 	Peak        int64 // the highest stack
+	// Rooted says that heights are square roots, since a peak would flatten the rest.
+	Rooted bool
 
 	steps  int
 	layers []layer
@@ -48,12 +54,13 @@ func NewPlot(start, step int64, series ...Series) *Plot {
 			p.Peak = max(p.Peak, totals[i])
 		}
 	}
+	p.Rooted = p.Peak/flattening > median(totals)
 	tops := make([]float64, p.steps)
 	for _, s := range series {
 		var path []byte
 		for i, v := range s.Values {
 			if v > 0 {
-				height := max(plotHeight*float64(totals[i])/float64(p.Peak), leastHeight) * float64(v) / float64(totals[i])
+				height := p.height(totals[i]) * float64(v) / float64(totals[i])
 				path = appendBar(path, i, plotHeight-tops[i], height)
 				tops[i] += height
 			}
@@ -61,6 +68,23 @@ func NewPlot(start, step int64, series ...Series) *Plot {
 		p.layers = append(p.layers, layer{s.Tone, string(path)})
 	}
 	return p
+}
+
+// median returns that of the values above 0.
+func median(values []int64) int64 {
+	sorted := slices.DeleteFunc(slices.Clone(values), func(v int64) bool { return v <= 0 })
+	if slices.Sort(sorted); len(sorted) == 0 {
+		return 0
+	}
+	return sorted[len(sorted)/2]
+}
+
+func (p *Plot) height(total int64) float64 {
+	share := float64(total) / float64(p.Peak)
+	if p.Rooted {
+		share = math.Sqrt(share)
+	}
+	return max(plotHeight*share, leastHeight)
 }
 
 func appendBar(path []byte, step int, bottom, height float64) []byte {

@@ -49,7 +49,7 @@ func (c *List) Compute() {
 	c.rows.Get(c.App, "/transactions", "order", c.App.Subject)
 	c.grid.Count, c.grid.Columns = c.rows.Total, []kit.Column{
 		{Title: "Time (" + c.App.ZoneName() + ")", Width: "156px", Help: "Its earliest timestamp"}, {Title: "Position", Width: "224px"},
-		{Title: "Duration", Width: "88px", Class: "num", Help: "From its earliest timestamp to its latest, in whole seconds"},
+		{Title: "Duration", Width: "88px", Class: "num", Help: "In whole seconds. MariaDB and MySQL 5 may not log how long the last statement ran"},
 		{Title: "Rows", Width: "96px", Class: "num"}, {Title: "Size", Width: "92px", Class: "num"},
 		{Title: "Tables", Width: "minmax(160px,1fr)"}, {Title: "First statement", Width: "minmax(200px,2fr)"},
 	}
@@ -164,7 +164,7 @@ func (c *List) empty() string {
 	case model.ByRows:
 		return none + " has logged rows."
 	case model.ByDuration:
-		return none + " has timestamps a second or more apart."
+		return none + " is known to have taken a second or more."
 	}
 	return none + " was logged."
 }

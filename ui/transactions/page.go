@@ -99,7 +99,7 @@ func (c *Page) menu() []state.Action { return copyActions(c.App, c.txn()) }
 
 func (c *Page) choose(i int64) {
 	if step := c.steps.Row(i); step != nil {
-		c.App.Select(step.Seq)
+		c.App.SelectRow(step.Seq, step.Row)
 	}
 }
 

@@ -4,8 +4,8 @@
 package caveats
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -135,7 +135,7 @@ func (s *scope) aboutTables(c model.Caveat, before, after string, affected func(
 	if len(tables) == 0 {
 		return model.Caveat{}
 	}
-	slices.SortStableFunc(tables, func(a, b *index.Table) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	sort.SliceStable(tables, func(i, j int) bool { return tables[i].Bytes > tables[j].Bytes })
 	var names, terms []string
 	for _, t := range tables[:min(len(tables), namedTables)] {
 		names, terms = append(names, t.DB+"."+t.Name), append(terms, term.Table(t.DB, t.Name))

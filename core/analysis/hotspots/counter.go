@@ -3,6 +3,7 @@ package hotspots
 import (
 	"cmp"
 	"slices"
+	"sort"
 )
 
 // item is something that is counted, known by a hash of what makes it the same.
@@ -77,7 +78,10 @@ func (c *counter) keep(size int) {
 // top returns the most frequent items that came up at least so often, and 0 if
 // that list is certain, or else the Margin.
 func (c *counter) top(size int, least int64) (items []item, margin int64) {
-	slices.SortStableFunc(c.Items, func(a, b item) int { return cmp.Compare(b.Count, a.Count) })
+	sort.Slice(c.Items, func(i, j int) bool {
+		a, b := &c.Items[i], &c.Items[j]
+		return cmp.Or(b.Count-a.Count, a.Seq-b.Seq, int64(a.Row-b.Row)) < 0
+	})
 	c.byID = nil
 	n := 0
 	for n < min(size, len(c.Items)) && c.Items[n].Count >= least {
@@ -92,8 +96,8 @@ func (c *counter) top(size int, least int64) (items []item, margin int64) {
 		it := &c.Items[i]
 		certain = certain && (c.most(it) == it.Count || i >= n && c.most(it) <= bar)
 	}
-	if certain {
-		return c.Items[:n], 0
+	if !certain {
+		margin = c.Margin
 	}
-	return c.Items[:n], c.Margin
+	return slices.Clone(c.Items[:n]), margin
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sort"
 
 	"binlens/core/decode"
 	"binlens/core/filter"
@@ -74,8 +75,10 @@ func (c *counted) merge(later *counted) {
 }
 
 func rankColumns(columns map[columnName]columnCount) []model.HotColumn {
-	sorted := slices.SortedFunc(maps.Values(columns), func(a, b columnCount) int {
-		return cmp.Or(cmp.Compare(b.Changes, a.Changes), cmp.Compare(a.Name.DB, b.Name.DB), cmp.Compare(a.Name.Table, b.Name.Table), cmp.Compare(a.Name.Column, b.Name.Column))
+	sorted := slices.Collect(maps.Values(columns))
+	sort.Slice(sorted, func(i, j int) bool {
+		a, b := &sorted[i], &sorted[j]
+		return cmp.Or(cmp.Compare(b.Changes, a.Changes), slices.Compare(a.Name.parts(), b.Name.parts())) < 0
 	})
 	ranked := []model.HotColumn{}
 	for _, c := range sorted[:min(len(sorted), RankingSize)] {

@@ -28,6 +28,8 @@ type counted struct {
 
 type columnName struct{ DB, Table, Column string }
 
+func (n columnName) parts() []string { return []string{n.DB, n.Table, n.Column} }
+
 type columnCount struct {
 	Name    columnName
 	Changes int64

@@ -18,7 +18,7 @@ const (
 	scanCost      = 0.1  // pass over one row of a table
 	bytesPerCost  = 1024 // write so many bytes
 	statementCost = 10   // parse and plan
-	ddlCost       = 1000 // wait for every other transaction, and hold up the next
+	ddlCost       = 100  // wait for every other transaction, and hold up the next
 	secondCost    = 100_000
 
 	// smallestTable is the fewest rows that a keyless table is taken to have.

@@ -1,13 +1,14 @@
 package overview
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/rows"
 	"binlens/core/show"
+	"binlens/core/sqltext"
 )
 
 // MaxDefinitions is how many of a table's latest definitions on one server are listed.
@@ -24,7 +25,7 @@ func Definitions(log *index.Log, db, table string, o show.Options) ([]model.Defi
 				return nil, err
 			}
 			definitions = append(definitions, mapped...)
-			slices.SortStableFunc(definitions, func(a, b model.Definition) int { return cmp.Compare(a.Seq, b.Seq) })
+			sort.SliceStable(definitions, func(i, j int) bool { return definitions[i].Seq < definitions[j].Seq })
 		}
 		var before []model.DefinedColumn
 		for i := range definitions {
@@ -44,12 +45,22 @@ func declared(log *index.Log, server int, db, table string, o show.Options) (def
 		return nil
 	}
 	for _, v := range history.Versions(db, table) {
+		if len(definitions) == 0 && len(v.Columns) == 0 && !namesTable(v.SQL, db) {
+			continue // such as the creation of its database
+		}
+		if v.Dropped {
+			v.Note = ""
+		}
 		definitions = append(definitions, model.Definition{
 			Seq: max(v.From, model.NoEvent), Time: int64(v.Time), SQL: statementText(v.SQL, o), Dropped: v.Dropped, Note: v.Note,
 			Columns: columns(&rows.Table{DB: db, Name: table, Columns: v.Columns, Key: v.Key}, o),
 		})
 	}
 	return definitions
+}
+
+func namesTable(sql, db string) bool {
+	return slices.ContainsFunc(sqltext.Tables([]byte(sql), db), func(t sqltext.TableName) bool { return t.Name != "" })
 }
 
 // logged returns what the table's distinct table maps tell.

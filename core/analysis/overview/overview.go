@@ -4,10 +4,9 @@
 package overview
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
+	"binlens/core/analysis/tally"
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/schema"
@@ -18,7 +17,7 @@ import (
 // Options say what an overview lists.
 type Options struct {
 	Show show.Options
-	// TablesBy is "insert", "update", "delete" or "bytes". Anything else ranks by all rows.
+	// TablesBy is a measure that tally.Rank takes.
 	TablesBy string
 	Limit    int // the most tables and DDL statements; 0 lists all
 }
@@ -27,7 +26,7 @@ type Options struct {
 func (a *Activity) Overview(ctx context.Context, o Options) (model.Overview, error) {
 	view := model.Overview{
 		First: int64(a.timeline.First), Last: int64(a.timeline.Last), Bucket: a.total, Timeline: a.Timeline(),
-		Tables: rankTables(a.tables, o.TablesBy), TableCount: len(a.tables), DDL: []model.DDL{}, DDLCount: len(a.ddl),
+		Tables: tally.Rank(a.tables, o.TablesBy), TableCount: len(a.tables), DDL: []model.DDL{}, DDLCount: len(a.ddl),
 	}
 	ddl := a.ddl
 	if o.Limit > 0 {
@@ -42,27 +41,6 @@ func (a *Activity) Overview(ctx context.Context, o Options) (model.Overview, err
 	}
 	view.Servers, err = servers(ctx, a.log)
 	return view, err
-}
-
-func rankTables(tables []model.TableActivity, by string) []model.TableActivity {
-	score := func(t *model.TableActivity) int64 {
-		switch by {
-		case "insert":
-			return t.Inserts
-		case "update":
-			return t.Updates
-		case "delete":
-			return t.Deletes
-		case "bytes":
-			return t.Bytes
-		}
-		return t.Rows()
-	}
-	ranked := append([]model.TableActivity{}, tables...)
-	slices.SortFunc(ranked, func(a, b model.TableActivity) int {
-		return cmp.Or(cmp.Compare(score(&b), score(&a)), cmp.Compare(a.DB, b.DB), cmp.Compare(a.Table, b.Table))
-	})
-	return ranked
 }
 
 func describeDDL(s *schema.Statement, o show.Options) model.DDL {

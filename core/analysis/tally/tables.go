@@ -2,6 +2,8 @@
 package tally
 
 import (
+	"sort"
+
 	"binlens/core/decode"
 	"binlens/core/event"
 	"binlens/core/model"
@@ -43,4 +45,25 @@ func Event(e *decode.Event, rows int) model.Activity {
 		a.Deletes = int64(rows)
 	}
 	return a
+}
+
+// Rank returns a copy of tables with the highest "insert", "update", "delete" or
+// "bytes" first. Any other measure ranks by all rows. Equal tables keep their order.
+func Rank(tables []model.TableActivity, by string) []model.TableActivity {
+	score := func(t *model.TableActivity) int64 {
+		switch by {
+		case "insert":
+			return t.Inserts
+		case "update":
+			return t.Updates
+		case "delete":
+			return t.Deletes
+		case "bytes":
+			return t.Bytes
+		}
+		return t.Rows()
+	}
+	ranked := append([]model.TableActivity{}, tables...)
+	sort.SliceStable(ranked, func(i, j int) bool { return score(&ranked[i]) > score(&ranked[j]) })
+	return ranked
 }

@@ -1,7 +1,6 @@
 package transactions
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -88,10 +87,7 @@ func statement(e *decode.Event, o show.Options) string {
 }
 
 func describe(log *index.Log, t *decode.Txn, c *contents) model.Transaction {
-	file, tables := &log.Files[t.File], append([]model.TableActivity{}, c.tables.List...)
-	slices.SortFunc(tables, func(a, b model.TableActivity) int {
-		return cmp.Or(cmp.Compare(b.Rows(), a.Rows()), cmp.Compare(a.DB, b.DB), cmp.Compare(a.Table, b.Table))
-	})
+	file, tables := &log.Files[t.File], tally.Rank(c.tables.List, "rows")
 	return model.Transaction{
 		Seq: t.Seq, Last: t.Last, File: file.Name, Position: file.Position(t.Offset), GTID: gtidOf(t),
 		ServerID: t.ServerID, ThreadID: t.ThreadID, Time: int64(t.Start), Seconds: t.Seconds(),

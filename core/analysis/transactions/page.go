@@ -134,6 +134,9 @@ func (w *window) addRows(e *decode.Event) error {
 	for i := 0; w.passed < end && w.wants(end-w.passed) && w.rows.Next(); i++ {
 		if w.wants(1) {
 			change := w.show.Change(e, i, &w.rows.Row)
+			if len(e.Table.Key) == 0 {
+				identify(change.Columns)
+			}
 			w.steps = append(w.steps, model.TransactionStep{
 				Seq: e.Seq, Row: i, Time: int64(e.Time), Kind: change.Op, DB: change.DB, Table: change.Table,
 				Text: show.ChangeLine(change), Outcome: e.Outcome,
@@ -143,4 +146,12 @@ func (w *window) addRows(e *decode.Event) error {
 	}
 	w.passed = end
 	return w.rows.Err()
+}
+
+// identify lets the first columns stand in for a key, so that updated rows can be told apart.
+func identify(columns []model.ColumnChange) {
+	const standIns = 3
+	for i := range min(len(columns), standIns) {
+		columns[i].Key = true
+	}
 }

@@ -34,14 +34,16 @@ type View struct {
 type list struct {
 	logSet, seq     int64
 	first, matching int
+	selected        int
 }
 
 // Compute is called by Vugu before each build.
 func (c *View) Compute() {
 	rows := c.Of.Rows
-	if now := (list{c.App.LogSet(), rows.Seq, rows.First.Row, rows.Matching}); now != c.shown {
+	if now := (list{c.App.LogSet(), rows.Seq, rows.First.Row, rows.Matching, c.App.SelectedRow(rows.Seq)}); now != c.shown {
 		c.shown = now
-		c.listAll(false)
+		c.number = now.selected
+		c.listAll(now.selected != state.NoRow)
 	}
 	if c.number == rows.First.Row {
 		c.row.Reset()
