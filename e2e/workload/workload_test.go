@@ -24,10 +24,12 @@ const (
 // drag moves the mouse across an element, between two shares of its width.
 func drag(p *browser.Page, selector string, from, to float64) {
 	box := browser.Eval[[3]float64](p, fmt.Sprintf(`(b => [b.left, b.width, b.top + b.height / 2])(document.querySelector(%q).getBoundingClientRect())`, selector))
-	mouse := func(what input.MouseType, share float64) chromedp.Action {
-		return chromedp.MouseEvent(what, box[0]+share*box[1], box[2], chromedp.ButtonLeft, chromedp.ClickCount(1))
+	mouse := func(what input.DispatchMouseEventType, share float64) {
+		browser.Run(p, "dragging", chromedp.MouseEvent(what, box[0]+share*box[1], box[2], chromedp.ButtonLeft, chromedp.ClickCount(1)))
 	}
-	browser.Run(p, "dragging", mouse(input.MousePressed, from), mouse(input.MouseMoved, to), mouse(input.MouseReleased, to))
+	mouse(input.DispatchMouseEventTypeMousePressed, from)
+	mouse(input.DispatchMouseEventTypeMouseMoved, to)
+	mouse(input.DispatchMouseEventTypeMouseReleased, to)
 }
 
 func TestADayInTheShop(t *testing.T) {
