@@ -19,6 +19,7 @@ func commands() []command {
 		{"rows", "print each logged row as a line of JSON", plain(listRows)},
 		{"summary", "say what happened: tables, mass changes, rankings and lag suspects", summaryCommand},
 		{"history", "follow one row through every change, and print its last known state", historyCommand},
+		{"size", "say what the bytes are spent on, and what other settings would save", sizeCommand},
 		{"undo", "write SQL that takes back the selected changes and keeps later writes", undoCommand},
 		{"sql", "write a script that replays the selected changes", sqlCommand},
 		{"extract", "write the selected transactions as a smaller binlog", extractCommand},

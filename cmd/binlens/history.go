@@ -80,20 +80,20 @@ func printHistory(c *call, h *model.History) {
 	case h.Last == nil:
 		line("%s.", h.Verdict())
 	default:
-		line("%s at %s UTC by %s.", h.Verdict(), stamp(h.Last.Time), author(h.Last))
+		line("%s at %s UTC by %s.", h.Verdict(), utc(int64(h.Last.Time)), author(h.Last))
 	}
 	for _, note := range h.Notes {
 		line("Note: %s", note.Text)
 	}
 	for i, other := range h.Holders {
 		if i != h.Holder {
-			line("Another row matches (--holder %d): %s to %s UTC on server %d, %s.", i+1, stamp(other.First), stamp(other.Last), other.ServerID, other.Fate)
+			line("Another row matches (--holder %d): %s to %s UTC on server %d, %s.", i+1, utc(int64(other.First)), utc(int64(other.Last)), other.ServerID, other.Fate)
 		}
 	}
 	for i := range h.Steps {
 		s := &h.Steps[i]
 		line("")
-		line("%d. %s UTC %s, %s, %s", s.Number, stamp(s.Time), strings.ToUpper(s.Op), s.Status, author(s))
+		line("%d. %s UTC %s, %s, %s", s.Number, utc(int64(s.Time)), strings.ToUpper(s.Op), s.Status, author(s))
 		if s.Unexplained {
 			line("   The row was not as the step before left it.")
 		}
@@ -132,8 +132,6 @@ func author(s *model.HistoryStep) string {
 	}
 	return fmt.Sprintf("%s, %s:%d", text, s.File, s.Position)
 }
-
-func stamp(unix uint32) string { return time.Unix(int64(unix), 0).UTC().Format(time.DateTime) }
 
 func printJSON[T any](w io.Writer, answer T) error {
 	out := json.NewEncoder(w)

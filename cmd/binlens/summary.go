@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 
@@ -29,8 +28,6 @@ func summaryCommand(flags *flag.FlagSet) func(c *call) error {
 			report{c.stdout, *top}.summary(s)
 			return nil
 		}
-		out := json.NewEncoder(c.stdout)
-		out.SetEscapeHTML(false)
-		return out.Encode(s)
+		return printJSON(c.stdout, s)
 	}
 }

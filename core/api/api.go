@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"binlens/core/analysis/history"
+	"binlens/core/analysis/size"
 	"binlens/core/filter/search"
 	"binlens/core/pool"
 	"binlens/core/session"
@@ -19,6 +20,7 @@ type server struct {
 	searches  search.Recent
 	workload  workload
 	histories history.Recent
+	sizes     latest[size.Tally]
 }
 
 // New returns the handler of one engine.
@@ -32,6 +34,7 @@ func New(host session.Host) http.Handler {
 	s.routeFilter(mux)
 	s.routeCaveats(mux)
 	s.routeHistory(mux)
+	s.routeSize(mux)
 	s.routeHealth(mux)
 	s.routeUndo(mux)
 	s.routeWorkload(mux)

@@ -7,6 +7,7 @@ import (
 	"binlens/core/analysis/hotspots"
 	"binlens/core/analysis/lag"
 	"binlens/core/analysis/overview"
+	"binlens/core/analysis/size"
 	"binlens/core/analysis/transactions"
 	"binlens/core/decode"
 	"binlens/core/export"
@@ -24,6 +25,7 @@ func jobs() []pool.Servable[decode.Catalog] {
 		replay.Jobs(),
 		filter.Jobs(),
 		history.Jobs(),
+		size.Jobs(),
 		undo.Jobs(),
 		search.Jobs(),
 		overview.Jobs(), hotspots.Jobs(), transactions.Jobs(), lag.Jobs(),

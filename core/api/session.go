@@ -27,6 +27,7 @@ func (s *server) open(w http.ResponseWriter, r *http.Request) {
 	s.searches.Forget()
 	s.workload.forget()
 	s.histories.Forget()
+	s.sizes.forget()
 	s.session.Open(files)
 	s.status(w, r)
 }

@@ -98,6 +98,8 @@ func (p *parser) valueAttribute(col *Column) bool {
 		col.Null, col.RowEnd = NotNull, true
 	case p.Accept("AS"):
 		col.Generated = true
+	case p.AcceptAny("STORED", "PERSISTENT"):
+		col.Stored = true
 	case p.Token.IsAny("INVISIBLE", "VISIBLE"):
 		col.Invisible = p.Take().Is("INVISIBLE")
 	default:

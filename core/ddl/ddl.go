@@ -142,6 +142,7 @@ type Column struct {
 
 	HasDefault, OnUpdate, AutoIncrement    bool
 	Generated, Invisible, RowStart, RowEnd bool
+	Stored                                 bool // of a generated column: not VIRTUAL
 }
 
 // PrimaryName is the name of every primary key.

@@ -80,7 +80,7 @@ func describe(col *value.Column, def *tabledef.Column) {
 	col.Declared = def.Type.Declared(col.Charset)
 	col.Hidden, col.Invisible = def.Hidden, col.Invisible || def.Invisible
 	col.Generated, col.AutoIncrement, col.OnUpdate = def.Generated, def.AutoIncrement, def.OnUpdate
-	col.RowStart, col.RowEnd = def.RowStart, def.RowEnd
+	col.Stored, col.RowStart, col.RowEnd = def.Stored, def.RowStart, def.RowEnd
 }
 
 // complete adds what decides how a column's bytes are read.

@@ -135,6 +135,7 @@ type Column struct {
 
 	Declared                                              string // such as "varchar(20)", from a definition
 	Hidden, Invisible, Generated, AutoIncrement, OnUpdate bool
+	Stored                                                bool // of a generated column: not VIRTUAL
 	RowStart, RowEnd                                      bool // of system versioning
 
 	// Prepare derives these.

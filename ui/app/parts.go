@@ -9,6 +9,7 @@ import (
 	"binlens/ui/health"
 	"binlens/ui/overview"
 	"binlens/ui/rowhistory"
+	"binlens/ui/size"
 	"binlens/ui/state"
 	"binlens/ui/transactions"
 	"binlens/ui/undo"
@@ -30,6 +31,7 @@ func NewFrame() *Frame {
 		state.OverviewView:     &overview.View{},
 		state.TransactionsView: &transactions.View{},
 		state.RowsView:         &rowhistory.View{},
+		state.SizeView:         &size.View{},
 		state.HealthView:       &health.View{},
 	}
 	frame.actions = []vugu.Builder{
