@@ -95,11 +95,11 @@ func Duration(d time.Duration) string {
 	case d < time.Minute:
 		return strings.TrimSuffix(tenths(d.Truncate(time.Second/10).Seconds()), ".0") + " s"
 	case d < time.Hour:
-		return ID(d/time.Minute) + " min " + ID(d%time.Minute/time.Second) + " s"
+		return strings.TrimSuffix(ID(d/time.Minute)+" min "+ID(d%time.Minute/time.Second)+" s", " 0 s")
 	case d < day:
-		return ID(d/time.Hour) + " h " + ID(d%time.Hour/time.Minute) + " min"
+		return strings.TrimSuffix(ID(d/time.Hour)+" h "+ID(d%time.Hour/time.Minute)+" min", " 0 min")
 	}
-	return Count(d/day) + " d " + ID(d%day/time.Hour) + " h"
+	return strings.TrimSuffix(Count(d/day)+" d "+ID(d%day/time.Hour)+" h", " 0 h")
 }
 
 // Time writes a moment as a server does, with microseconds if it has any.
