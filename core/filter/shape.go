@@ -12,14 +12,22 @@ import (
 	"binlens/core/sqltext"
 )
 
-// Shaper finds the shape of the write behind an event: the start of its
-// statement without the literals. Its zero value is ready.
-type Shaper struct {
-	Seq  int64  // of the event that holds the statement
-	ID   uint64 // what the term shape: takes
-	Text []byte // in UTF-8
+// maxSkeletons is how many shapes a Shaper remembers.
+const maxSkeletons = 1024
 
-	decoded []byte
+// Shape is the start of a statement without its literals.
+type Shape struct {
+	ID   uint64 // what the term shape: takes
+	Text string // in UTF-8
+}
+
+// Shaper finds the shape of the write behind an event. Its zero value is ready.
+type Shaper struct {
+	Shape
+	Seq int64 // of the event that holds the statement
+
+	known                   map[string]Shape
+	decoded, skeleton, text []byte
 }
 
 // Read sets the fields for a write statement, a table map or a rows event, and
@@ -31,7 +39,7 @@ func (s *Shaper) Read(e *decode.Event) bool {
 	} else if e.Table != nil || e.Kind == event.RowsQuery || e.Kind == event.AnnotateRows {
 		statement = e.Statement()
 	}
-	if statement.Size == 0 || statement.Seq == s.Seq && s.Text != nil {
+	if statement.Size == 0 || statement.Seq == s.Seq && s.Text != "" {
 		return statement.Size > 0
 	}
 	sql := statement.Text
@@ -39,14 +47,34 @@ func (s *Shaper) Read(e *decode.Event) bool {
 		s.decoded = e.ClientCharset().AppendDisplay(s.decoded[:0], sql)
 		sql = s.decoded
 	}
-	s.Seq, s.Text = statement.Seq, sqltext.AppendShape(s.Text[:0], sql)
-	if len(statement.Text) < statement.Size {
-		s.Text = closeList(s.Text)
+	s.Seq, s.Shape = statement.Seq, s.find(sql, len(statement.Text) < statement.Size)
+	return true
+}
+
+// find spares most statements the lexer: those with equal skeletons have equal shapes.
+func (s *Shaper) find(sql []byte, clipped bool) Shape {
+	var plain bool
+	if s.skeleton, plain = sqltext.AppendSkeleton(s.skeleton[:0], sql); !plain || clipped {
+		return s.lex(sql, clipped)
+	}
+	shape, known := s.known[string(s.skeleton)]
+	if !known {
+		if s.known == nil || len(s.known) == maxSkeletons {
+			s.known = map[string]Shape{}
+		}
+		shape = s.lex(sql, false)
+		s.known[string(s.skeleton)] = shape
+	}
+	return shape
+}
+
+func (s *Shaper) lex(sql []byte, clipped bool) Shape {
+	if s.text = sqltext.AppendShape(s.text[:0], sql); clipped {
+		s.text = closeList(s.text)
 	}
 	hash := fnv.New64a()
-	_, _ = hash.Write(s.Text) // a hash takes any bytes
-	s.ID = hash.Sum64()
-	return true
+	_, _ = hash.Write(s.text) // a hash takes any bytes
+	return Shape{hash.Sum64(), string(s.text)}
 }
 
 // closeList ends a shape that was cut inside a list of literals as if it were whole.

@@ -53,7 +53,7 @@ func (c *Definitions) versions() (rows []kit.Row) {
 }
 
 func definedColumns() []kit.Column {
-	return []kit.Column{{Title: "Column", Class: "mono"}, {Title: "Type", Class: "mono", Width: "minmax(0,1fr)"}, {Title: "Key"}, {Title: "Change"}}
+	return []kit.Column{{Title: "Column", Class: "mono"}, {Title: "Type", Class: "mono", Width: "fit-content(60%)"}, {Title: "Key"}, {Title: "Change", Width: "minmax(0,1fr)"}}
 }
 
 func (c *Definitions) columns() (rows []kit.Row) {

@@ -24,7 +24,7 @@ const (
 	RankingSize = 50
 	// partItems is the most rows or shapes that one part reports, and maxItems
 	// about the most that are held at once.
-	partItems = 1 << 12
+	partItems = 1 << 14
 	maxItems  = 1 << 17
 )
 
@@ -110,7 +110,7 @@ func (r *Rankings) Show(ctx context.Context, o show.Options) (model.Hotspots, er
 		err := r.log.Visit(ctx, it.Seq, func(e *decode.Event) error {
 			var s filter.Shaper
 			s.Read(e)
-			shape := show.StatementLine(o.Statement(s.Text, len(s.Text), nil))
+			shape := show.StatementLine(o.Statement([]byte(s.Text), len(s.Text), nil))
 			h.Statements[i] = model.HotStatement{Shape: shape, Runs: it.Count, Rows: it.Rows, Bytes: it.Bytes, Filter: term.Shape(it.ID)}
 			return nil
 		})
