@@ -39,6 +39,8 @@ func features() []feature {
 		{"search", "Page, value search", whenReady("timeSearch(`'" + needle + "'`)"), []peer{grep}},
 		{"filter", "Page, first rows of a table filter", whenReady("timeFirstMatches('table:*')"), nil},
 		{"undo", "Page, undo of every row", inPage(undoAll), []peer{flashback}},
+		{"sql", "Page, export of SQL", inPage(exportAs("SQL")), []peer{decode}},
+		{"rows", "Page, export of rows", inPage(exportAs("JSON Lines")), []peer{decode}},
 		{"read", "Limit: Chromium only reads", inPage(read), nil},
 		{"checksums", "Limit: binlog tool only verifies", binlogTool("--offset=4000000000"), nil},
 		{"cli-verify", "CLI verify", cli("verify"), []peer{goMySQL, decode}},
@@ -47,6 +49,7 @@ func features() []feature {
 		{"cli-rows", "CLI rows", cli("rows"), []peer{decode}},
 		{"cli-search", "CLI value search", cli("rows", "--filter", `"`+needle+`"`), []peer{grep}},
 		{"cli-sql", "CLI sql", cli("sql"), []peer{decode}},
+		{"cli-extract", "CLI extract", cli("extract"), nil},
 		{"cli-undo", "CLI undo", cli("undo", "--filter", everyRow), []peer{flashback}},
 	}
 }

@@ -76,6 +76,14 @@ func undoAll(t browser.T, s *subject) sample {
 	return sample{time: browser.Eval[milliseconds](page, "timeUndo()").duration(), memory: page.WasmMemory()}
 }
 
+// exportAs times the preview and the file, which is counted in place of being stored.
+func exportAs(format string) func(t browser.T, s *subject) sample {
+	return func(t browser.T, s *subject) sample {
+		page, _ := pick(t, s)
+		return sample{time: browser.Eval[milliseconds](page, fmt.Sprintf("timeExport(%q)", format)).duration(), memory: page.WasmMemory()}
+	}
+}
+
 // read times Chromium alone: one worker reads the files and does nothing with them.
 func read(t browser.T, s *subject) sample {
 	page := browser.Launch(t)

@@ -139,19 +139,39 @@ function timeFirstMatches(text) {
   return timeFilter(text, () => eventGrid().ariaRowCount !== all && topRow());
 }
 
-/** @returns {Promise<number>} from asking to undo the filter to the end of the script, which is discarded */
-async function timeUndo() {
-  /** @param {string} label */
-  const button = (label) => [...document.querySelectorAll("button")].find((b) => !b.disabled && b.checkVisibility() && b.textContent?.trim() === label);
+/** @param {string} label how the text of a usable button starts */
+function button(label) {
+  return [...document.querySelectorAll("button")].find((b) => !b.disabled && b.checkVisibility() && b.textContent?.trim().startsWith(label));
+}
+
+/**
+ * Times a dialog from its opening to the end of the file that it saves, which is thrown away.
+ * @param {() => Promise<void>} open
+ */
+async function timeSaving(open) {
   const saved = Promise.withResolvers();
   const sink = { write: async () => {}, close: async () => saved.resolve(performance.now()), abort: async () => saved.reject(new Error("not saved")) };
   Object.defineProperty(navigator, "webdriver", { value: false });
   Object.assign(globalThis, { showSaveFilePicker: async () => ({ createWritable: async () => sink }) });
   const start = performance.now();
-  button("Undo")?.click();
+  await open();
   await when(() => document.querySelector("dialog .undo-foot:not([hidden]), dialog [role=alert]"));
-  const save = button("Save script");
-  if (!save) throw new Error("these logs cannot be undone");
+  const save = button("Save ");
+  if (!save) throw new Error("these logs give nothing to save");
   save.click();
   return (await saved.promise) - start;
+}
+
+function timeUndo() {
+  return timeSaving(async () => button("Undo")?.click());
+}
+
+/** @param {string} format the name of a tab */
+function timeExport(format) {
+  return timeSaving(async () => {
+    button("Export")?.click();
+    await when(() => button(format));
+    button(format)?.click();
+    await when(() => button(format)?.ariaSelected === "true");
+  });
 }

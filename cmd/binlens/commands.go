@@ -21,7 +21,9 @@ func commands() []command {
 		{"history", "follow one row through every change, and print its last known state", historyCommand},
 		{"size", "say what the bytes are spent on, and what other settings would save", sizeCommand},
 		{"undo", "write SQL that takes back the selected changes and keeps later writes", undoCommand},
+		{"csv", "print the selected rows of one table, or the events, as CSV", csvCommand},
 		{"sql", "write a script that replays the selected changes", sqlCommand},
+		{"pitr", "print the commands that recover up to, or without, the selected transactions", plain(printRecovery)},
 		{"extract", "write the selected transactions as a smaller binlog", extractCommand},
 		{"verify", "check every byte and list each problem", plain(verify)},
 	}
@@ -38,4 +40,15 @@ func listEvents(c *call) error {
 
 func listRows(c *call) error {
 	return export.Rows(c.ctx, c.stdout, c.log, export.Options{Filter: c.filter})
+}
+
+func csvCommand(flags *flag.FlagSet) func(c *call) error {
+	events := flags.Bool("events", false, "list events instead of rows")
+	return func(c *call) error {
+		write := export.RowsCSV
+		if *events {
+			write = export.EventsCSV
+		}
+		return write(c.ctx, c.stdout, c.log, export.Options{Filter: c.filter})
+	}
 }

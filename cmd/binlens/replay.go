@@ -3,6 +3,7 @@ package main
 import (
 	"flag"
 
+	"binlens/core/pitr"
 	"binlens/core/replay"
 )
 
@@ -47,4 +48,17 @@ func writeReplay(c *call, options replay.Options) error {
 		return err
 	}
 	return plan.Write(c.ctx, c.stdout)
+}
+
+func printRecovery(c *call) error {
+	commands, err := pitr.Commands(c.ctx, c.log, c.filter)
+	if err != nil {
+		return err
+	}
+	printf(c.stdout, "# Everything up to just before %s:\n%s\n\n", printable(commands.Subject), commands.Before)
+	printf(c.stdout, "# Or everything except %s:\n%s\n", printable(commands.Subject), commands.Except)
+	for _, note := range commands.Notes {
+		c.complain("note: %s", note)
+	}
+	return nil
 }

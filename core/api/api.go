@@ -38,5 +38,6 @@ func New(host session.Host) http.Handler {
 	s.routeHealth(mux)
 	s.routeUndo(mux)
 	s.routeWorkload(mux)
+	s.routeExport(mux)
 	return mux
 }

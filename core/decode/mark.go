@@ -103,7 +103,7 @@ func (d *Decoder) Mark() Mark {
 		m.Open.Statement = d.statement
 		m.Open.Statement.Text = slices.Clone(d.statement.Text)
 		for _, t := range d.inForce {
-			m.Open.Maps = append(m.Open.Maps, t.table.withID(t.id))
+			m.Open.Maps = append(m.Open.Maps, t.table.WithID(t.id))
 		}
 	}
 	return m

@@ -31,8 +31,8 @@ type Map struct {
 	from, to int64
 }
 
-// withID returns the event with another table id.
-func (m *Map) withID(id uint64) string {
+// WithID returns the event with another table id.
+func (m *Map) WithID(id uint64) string {
 	data := []byte(m.Data)
 	for i := range len(m.Data) - len(m.key) - event.HeaderSize {
 		data[event.HeaderSize+i] = byte(id >> (8 * i))

@@ -16,11 +16,11 @@ func Events(ctx context.Context, w io.Writer, log *index.Log, opts Options) erro
 	if _, err := io.WriteString(w, "Log_name\tPos\tEvent_type\tServer_id\tEnd_log_pos\tInfo\n"); err != nil {
 		return err
 	}
-	return write(ctx, w, log, eventLines(), opts)
+	return write(ctx, w, log, eventLines(), task{Options: opts})
 }
 
 func eventLines() lines {
-	return newLines("events", func() appender {
+	return newLines("events", func(task) appender {
 		var info []byte
 		return func(dst []byte, e *decode.Event, _ filter.Rows) ([]byte, error) {
 			if e.Gap {

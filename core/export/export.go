@@ -13,21 +13,31 @@ import (
 )
 
 // partBlocks keeps the text that waits to be written to a few MB for each worker.
-const partBlocks = 3
+const (
+	partBlocks = 3
+	partBytes  = 2 << 20
+)
 
 // Options choose what is exported.
 type Options struct{ Filter filter.Spec }
 
+// task is what a worker is asked to do with a part.
+type task struct {
+	Options
+	Columns []string // of a CSV of rows
+	Buffers pool.Buffers
+}
+
 // lines is a job that turns each event into text of its own.
-type lines = index.Job[Options, []byte]
+type lines = index.Job[task, []byte]
 
 // appender appends the text of one event. It may keep buffers between events.
 type appender func(dst []byte, e *decode.Event, picked filter.Rows) ([]byte, error)
 
-func newLines(name string, start func() appender) lines {
-	run := func(ctx context.Context, part *index.Part, opts Options) ([]byte, error) {
-		text, add := make([]byte, 0, 2<<20), start()
-		err := opts.Filter.Walk(ctx, part, func(e *decode.Event, picked filter.Rows) (err error) {
+func newLines(name string, start func(task) appender) lines {
+	run := func(ctx context.Context, part *index.Part, t task) ([]byte, error) {
+		text, add := t.Buffers.Get(partBytes), start(t)
+		err := t.Filter.Walk(ctx, part, func(e *decode.Event, picked filter.Rows) (err error) {
 			text, err = add(text, e, picked)
 			return err
 		})
@@ -36,18 +46,20 @@ func newLines(name string, start func() appender) lines {
 	return lines{Name: name, PartBlocks: partBlocks, Run: run}
 }
 
-func write(ctx context.Context, w io.Writer, log *index.Log, job lines, opts Options) error {
-	blocks, err := opts.Filter.Blocks(log)
+func write(ctx context.Context, w io.Writer, log *index.Log, job lines, t task) error {
+	blocks, err := t.Filter.Blocks(log)
 	if err != nil {
 		return err
 	}
-	return job.Each(ctx, log, blocks, opts, func(text []byte, _ int) error {
+	t.Buffers = pool.NewBuffers()
+	return job.Each(ctx, log, blocks, t, func(text []byte, _ int) error {
 		_, err := w.Write(text)
+		t.Buffers.Put(text)
 		return err
 	})
 }
 
 // Jobs lists the work that an engine can do for another one's export.
 func Jobs() []pool.Servable[decode.Catalog] {
-	return []pool.Servable[decode.Catalog]{eventLines().Task(), rowLines().Task()}
+	return []pool.Servable[decode.Catalog]{eventLines().Task(), rowLines().Task(), eventRecords().Task(), rowRecords().Task(), tablesJob().Task()}
 }

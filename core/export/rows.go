@@ -19,11 +19,11 @@ import (
 // that the mysql client shows, and a column that was not logged is left out.
 // Values that the log cannot settle are named under "uncertain", with the reason.
 func Rows(ctx context.Context, w io.Writer, log *index.Log, opts Options) error {
-	return write(ctx, w, log, rowLines(), opts)
+	return write(ctx, w, log, rowLines(), task{Options: opts})
 }
 
 func rowLines() lines {
-	return newLines("rows", func() appender { return (&rowWriter{tables: map[*rows.Table]*tableJSON{}}).appendRows })
+	return newLines("rows", func(task) appender { return (&rowWriter{tables: map[*rows.Table]*tableJSON{}}).appendRows })
 }
 
 // tableJSON is the text that every row of a table repeats.
@@ -93,8 +93,8 @@ func (w *rowWriter) setPlace(e *decode.Event) {
 	b := append(append(w.place[:0], w.fileJSON...), `,"position":`...)
 	b = strconv.AppendInt(b, e.RowsPosition(), 10)
 	b = append(append(append(b, `,"time":"`...), w.timeText...), `","gtid":`...)
-	if g := &e.Txn.GTID; g.Kind == gtid.MySQL || g.Kind == gtid.MariaDB {
-		b = append(g.Append(append(b, '"')), '"')
+	if hasGTID(e) {
+		b = append(e.Txn.GTID.Append(append(b, '"')), '"')
 	} else {
 		b = append(b, "null"...)
 	}
@@ -108,7 +108,7 @@ func (w *rowWriter) appendImage(dst []byte, table *tableJSON, image []value.Valu
 	separator := byte('{')
 	for i := range image {
 		v := &image[i]
-		if v.State == value.NotLogged || v.Col.Hidden && !v.Col.RowStart && !v.Col.RowEnd {
+		if v.State == value.NotLogged || internal(v.Col) {
 			continue
 		}
 		dst, separator = append(append(dst, separator), table.keys[i]...), ','
@@ -133,12 +133,24 @@ func (w *rowWriter) appendValue(dst []byte, v *value.Value) ([]byte, value.Readi
 	start := len(dst)
 	dst, reading := v.AppendText(append(dst, '"'))
 	if reading == value.AmbiguousSign {
-		_, unsigned := v.Integers()
-		dst = append(strconv.AppendUint(append(dst, " ("...), unsigned, 10), ')')
+		dst = appendUnsigned(dst, v)
 	}
 	if text := dst[start+1:]; !v.Col.Type.IsNumber() && !v.Col.Type.IsTemporal() && plainJSONPrefix(text) < len(text) {
 		w.unescapedBuffer = append(w.unescapedBuffer[:0], text...)
 		return appendJSONString(dst[:start], w.unescapedBuffer), reading
 	}
 	return append(dst, '"'), reading
+}
+
+// appendUnsigned adds the other reading of an integer whose sign is unknown.
+func appendUnsigned(dst []byte, v *value.Value) []byte {
+	_, unsigned := v.Integers()
+	return append(strconv.AppendUint(append(dst, " ("...), unsigned, 10), ')')
+}
+
+// internal reports whether a column is the server's own business.
+func internal(c *value.Column) bool { return c.Hidden && !c.RowStart && !c.RowEnd }
+
+func hasGTID(e *decode.Event) bool {
+	return e.Txn != nil && (e.Txn.GTID.Kind == gtid.MySQL || e.Txn.GTID.Kind == gtid.MariaDB)
 }

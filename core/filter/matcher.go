@@ -17,9 +17,6 @@ type Matcher struct {
 	// Undecided counts the rows and other events, in all walks so far, that
 	// were left out because the log does not tell whether they match.
 	Undecided int64
-	// Passed, if set, is shown the events that a walk reads and leaves out.
-	// A walk of whole transactions does not call it.
-	Passed func(e *decode.Event)
 
 	spec   Spec
 	root   node
@@ -87,9 +84,6 @@ func (m *Matcher) WalkSpan(ctx context.Context, part *index.Part, span *index.Sp
 	return part.WalkSpan(ctx, span, func(e *decode.Event) error {
 		if rows, ok := m.match(e); ok {
 			return visit(e, rows)
-		}
-		if m.Passed != nil {
-			m.Passed(e)
 		}
 		return nil
 	})

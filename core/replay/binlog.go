@@ -51,7 +51,7 @@ func (w *writer) addToBinlog(e *decode.Event) {
 	}
 }
 
-// appendEvent leaves the end position and the checksum to binlogFile.write.
+// appendEvent leaves the end position and the checksum to seal.
 func appendEvent(dst []byte, h event.Header, body []byte, checksum bool) []byte {
 	le, trailer := binary.LittleEndian, 0
 	if checksum {
@@ -70,18 +70,24 @@ type binlogFile struct {
 	latest event.Header
 }
 
-func (b *binlogFile) write(events []byte, checksum bool) error {
+// seal gives events that start at a position their end positions and checksums, and returns the last end.
+func seal(events []byte, end uint32, checksum bool) uint32 {
 	const endPosOffset = event.SizeOffset + 4
 	le := binary.LittleEndian
 	for rest := events; len(rest) > 0; {
 		size := le.Uint32(rest[event.SizeOffset:])
-		b.end += size
-		le.PutUint32(rest[endPosOffset:], b.end)
+		end += size
+		le.PutUint32(rest[endPosOffset:], end)
 		if sumAt := size - event.ChecksumSize; checksum {
 			le.PutUint32(rest[sumAt:], crc32.ChecksumIEEE(rest[:sumAt]))
 		}
 		rest = rest[size:]
 	}
+	return end
+}
+
+func (b *binlogFile) write(events []byte, checksum bool) error {
+	b.end = seal(events, b.end, checksum)
 	_, err := b.w.Write(events)
 	return err
 }

@@ -26,7 +26,9 @@ const (
 // task is what a worker is asked to do with a part.
 type task struct {
 	Options
-	Survey  bool // only the counts and findings are wanted
+	Survey bool // only the counts and findings are wanted
+	// Quiet applies rows as events where DML would fire a trigger.
+	Quiet   bool
 	Buffers pool.Buffers
 }
 
@@ -44,8 +46,11 @@ type piece struct {
 
 	Transactions, Rows, Statements int64
 	Obstacles, Warnings            findings
-	XA                             []xaStep
-	Undecided                      int64
+	// Fired warns of triggers that Quiet would keep from firing.
+	Fired           findings
+	CreatesTriggers bool
+	XA              []xaStep
+	Undecided       int64
 
 	// Deferred is a statement that comes after Out and depends on events before the part.
 	Deferred int64
@@ -69,13 +74,17 @@ func runPart(ctx context.Context, part *index.Part, t task) ([]piece, error) {
 		return nil, err
 	}
 	w := newWriter(t, part.Catalog)
-	m.Passed = w.context.note
 	for i := range part.Spans {
 		span := &part.Spans[i]
 		if err := w.findDamaged(ctx, part, span); err != nil {
 			return nil, err
 		}
-		if err := m.WalkSpan(ctx, part, span, w.add); err != nil {
+		if t.Filter.Whole || t.Filter.IsZero() {
+			err = m.WalkSpan(ctx, part, span, w.add)
+		} else {
+			err = m.Sift(ctx, part, span, w.sift)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -85,7 +94,7 @@ func runPart(ctx context.Context, part *index.Part, t task) ([]piece, error) {
 
 // each passes the pieces of the selection to use, in order.
 func (p *Plan) each(ctx context.Context, survey bool, use func(*piece) error) error {
-	t, j := task{p.opts, survey, pool.NewBuffers()}, job()
+	t, j := task{p.opts, survey, p.createsTriggers, pool.NewBuffers()}, job()
 	if survey {
 		j.PartBlocks = surveyBlocks
 	}
@@ -191,6 +200,15 @@ func (w *writer) findDamaged(ctx context.Context, part *index.Part, span *index.
 		return nil
 	}
 	return part.Transactions(ctx, span, note)
+}
+
+// sift also reads the events that a filter leaves out, which may set up a statement.
+func (w *writer) sift(e *decode.Event, picked filter.Rows, matches bool) error {
+	if matches {
+		return w.add(e, picked)
+	}
+	w.context.note(e)
+	return nil
 }
 
 // add takes a selected event.

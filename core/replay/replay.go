@@ -44,6 +44,8 @@ type Plan struct {
 	log    *index.Log
 	opts   Options
 	blocks []int
+	// createsTriggers says that the script itself makes triggers, so they are sure to be there.
+	createsTriggers bool
 }
 
 // Survey finds out what a replay would hold and what it would have to leave out.
@@ -91,6 +93,9 @@ func startOfTxn(ctx context.Context, log *index.Log, seq int64) (int64, error) {
 	}
 	return txn.Seq, err
 }
+
+// Filter returns the selection, widened to transactions as the options ask.
+func (p *Plan) Filter() filter.Spec { return p.opts.Filter }
 
 // Complete reports whether nothing stands in the way.
 func (p *Plan) Complete() bool { return len(p.Obstacles) == 0 }

@@ -3,7 +3,6 @@ package replay
 import (
 	"encoding/binary"
 	"slices"
-	"strings"
 
 	"binlens/core/decode"
 	"binlens/core/dml"
@@ -13,9 +12,6 @@ import (
 	"binlens/core/rows"
 	"binlens/core/value"
 )
-
-// mapHasTriggers is a flag of MariaDB's table maps.
-const mapHasTriggers = 1 << 14
 
 // check reports whether a value of an event's table may have no SQL, so that a
 // survey has to try. It warns about the table the first time.
@@ -30,12 +26,8 @@ func (w *writer) check(e *decode.Event) (doubtful bool) {
 			c.Type == value.TypeChar && c.Charset == nil
 	})
 	s.doubtful[t] = doubtful
-	if len(t.Triggers) > 0 || t.MariaDB && t.Flags&mapHasTriggers != 0 {
-		names := ""
-		if len(t.Triggers) > 0 {
-			names = ": " + strings.Join(t.Triggers, ", ")
-		}
-		w.Warnings.note("The triggers of " + tableName(t) + " fire again, though what they did is in the log" + names + ". Drop them for the replay, or export a binlog.")
+	if hasTriggers(t) {
+		w.Fired.note(firing(t))
 	}
 	if t.Versioned {
 		w.Warnings.note("The history of " + tableName(t) + " is rebuilt with its original times, but changes to the history itself are left out.")
@@ -52,6 +44,14 @@ func (w *writer) addRows(e *decode.Event, picked filter.Rows) {
 		return
 	}
 	w.Rows += int64(picked.Count)
+	switch {
+	case !hasTriggers(e.Table):
+	case !picked.All():
+		w.Warnings.note(firing(e.Table))
+	case w.Quiet:
+		w.addQuietly(e)
+		return
+	}
 	if w.Survey && !w.check(e) {
 		return
 	}

@@ -9,6 +9,7 @@ import (
 
 	"binlens/core/decode"
 	"binlens/core/dml"
+	"binlens/core/event"
 	"binlens/core/gtid"
 	"binlens/core/rows"
 	"binlens/core/sqltext"
@@ -27,6 +28,7 @@ type script struct {
 	doubtful   map[*rows.Table]bool
 	dml        dml.Writer
 	rows       rows.Iterator
+	described  *event.Format // to the server, by a BINLOG statement
 
 	file               *decode.File
 	time               uint32

@@ -86,6 +86,7 @@ func (w *writer) addStatement(e *decode.Event, logged *statementSettings) (err e
 	if e.Verb == sqltext.Drop || e.Verb == sqltext.Alter { // perhaps of the database
 		w.script.database = ""
 	}
+	w.CreatesTriggers = w.CreatesTriggers || e.Verb == sqltext.Create && s.object().Is("TRIGGER")
 	w.Statements++
 	return nil
 }
@@ -157,7 +158,7 @@ func (s *statement) appendText(dst []byte, e *decode.Event) (_ []byte, prepared 
 			return out, false, nil
 		}
 	}
-	if !e.Format.MariaDB && s.definesRoutine() {
+	if !e.Format.MariaDB && s.object().IsAny("PROCEDURE", "FUNCTION", "TRIGGER", "EVENT") {
 		dst, err = s.appendRoutine(dst)
 		return dst, false, err
 	}
@@ -167,13 +168,14 @@ func (s *statement) appendText(dst []byte, e *decode.Event) (_ []byte, prepared 
 	return append(dst, "';\nPREPARE binlens FROM @binlens_sql;\n"...), true, nil
 }
 
-func (s *statement) definesRoutine() bool {
+// object returns the word that tells what DDL is about, such as TABLE.
+func (s *statement) object() sqltext.Token {
 	c := sqltext.NewCursor(s.sql, s.dialect)
 	if !c.AcceptAny("CREATE", "ALTER", "DROP") {
-		return false
+		return sqltext.Token{}
 	}
 	c.SkipModifiers()
-	return c.Token.IsAny("PROCEDURE", "FUNCTION", "TRIGGER", "EVENT")
+	return c.Token
 }
 
 // appendRoutine is for what MySQL cannot prepare. In UTF-8 it means the same,

@@ -17,7 +17,7 @@ import (
 const MaxFindings = 100
 
 // findings lists each text once.
-type findings []model.ReplayFinding
+type findings []model.UndoFinding
 
 func where(e *decode.Event) string { return place(e.File.Name, e.Position()) }
 
@@ -28,14 +28,14 @@ func (f *findings) add(e *decode.Event, text string) {
 		(*f)[n-1].Count++
 		return
 	}
-	f.merge(model.ReplayFinding{Text: text, Count: 1, Seq: e.Seq, Where: where(e)})
+	f.merge(model.UndoFinding{Text: text, Count: 1, Seq: e.Seq, Where: where(e)})
 }
 
-func (f *findings) note(text string) { f.merge(model.ReplayFinding{Text: text, Seq: model.NoEvent}) }
+func (f *findings) note(text string) { f.merge(model.UndoFinding{Text: text, Seq: model.NoEvent}) }
 
-func (f *findings) merge(more ...model.ReplayFinding) {
+func (f *findings) merge(more ...model.UndoFinding) {
 	for _, next := range more {
-		i := slices.IndexFunc(*f, func(known model.ReplayFinding) bool { return known.Text == next.Text })
+		i := slices.IndexFunc(*f, func(known model.UndoFinding) bool { return known.Text == next.Text })
 		switch {
 		case i >= 0:
 			(*f)[i].Count += next.Count
@@ -51,7 +51,7 @@ func (f *findings) merge(more ...model.ReplayFinding) {
 }
 
 // Describe returns a finding as one line.
-func Describe(f model.ReplayFinding) string {
+func Describe(f model.UndoFinding) string {
 	switch {
 	case f.Where == "":
 		return f.Text
@@ -63,11 +63,12 @@ func Describe(f model.ReplayFinding) string {
 
 // survey adds up the pieces of a selection.
 type survey struct {
-	plan                *Plan
-	obstacles, warnings findings
-	first, last         int64 // transactions
-	undecided           int64
-	prepared            map[string]xaStep
+	plan                       *Plan
+	obstacles, warnings, fired findings
+	createsTriggers            bool
+	first, last                int64 // transactions
+	undecided                  int64
+	prepared                   map[string]xaStep
 }
 
 func newSurvey(p *Plan) *survey {
@@ -88,14 +89,16 @@ func (s *survey) add(next *piece) error {
 	s.undecided += next.Undecided
 	s.obstacles.merge(next.Obstacles...)
 	s.warnings.merge(next.Warnings...)
+	s.fired.merge(next.Fired...)
+	s.createsTriggers = s.createsTriggers || next.CreatesTriggers
 	for _, step := range next.XA {
 		s.addXA(step)
 	}
 	return nil
 }
 
-func (step xaStep) finding(text string) model.ReplayFinding {
-	return model.ReplayFinding{Text: text, Count: 1, Seq: step.Seq, Where: step.Where}
+func (step xaStep) finding(text string) model.UndoFinding {
+	return model.UndoFinding{Text: text, Count: 1, Seq: step.Seq, Where: step.Where}
 }
 
 func (s *survey) addXA(step xaStep) {
@@ -128,13 +131,18 @@ func (s *survey) finish() {
 	from, to := p.stretch()
 	for _, problem := range log.Problems {
 		if problem.Severity == model.Damage && (problem.Seq == model.NoEvent || from <= problem.Seq && problem.Seq <= to) {
-			general.merge(model.ReplayFinding{Text: problem.Message, Count: 1, Seq: problem.Seq, Where: place(problem.File, problem.Position)})
+			general.merge(model.UndoFinding{Text: problem.Message, Count: 1, Seq: problem.Seq, Where: place(problem.File, problem.Position)})
 		}
 	}
 	for _, step := range slices.SortedFunc(maps.Values(s.prepared), func(a, b xaStep) int { return cmp.Compare(a.Seq, b.Seq) }) {
 		if p.opts.Filter.Bounded && log.Catalog.OutcomeOf(step.Seq) == model.Committed {
 			s.obstacles.merge(step.finding("An XA transaction is prepared here, but committed only after the stop. Stop earlier or later."))
 		}
+	}
+	if p.createsTriggers = s.createsTriggers; !s.createsTriggers {
+		s.warnings.merge(s.fired...)
+	} else if len(s.fired) > 0 {
+		s.warnings.note("The script creates triggers. So that they do not fire again, rows of their tables are applied by BINLOG statements, which need the privilege to replay logs.")
 	}
 	general.merge(s.obstacles...)
 	p.Obstacles, p.Warnings = general, s.warnings

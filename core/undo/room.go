@@ -134,4 +134,3 @@ func (h holders) other(r *row, m image, besides *row) (holder *row, key int) {
 	}
 	return nil, 0
 }
-

@@ -5,6 +5,7 @@ import (
 
 	"binlens/ui/detail"
 	"binlens/ui/events"
+	"binlens/ui/export"
 	"binlens/ui/filterbar"
 	"binlens/ui/health"
 	"binlens/ui/overview"
@@ -37,6 +38,7 @@ func NewFrame() *Frame {
 	frame.actions = []vugu.Builder{
 		&events.GoTo{},
 		&undo.Action{},
+		&export.Action{},
 	}
 	frame.toolbar = &filterbar.Bar{}
 	frame.detail = &detail.Pane{}

@@ -2,6 +2,7 @@ package health
 
 import (
 	"binlens/core/model"
+	"binlens/ui/export"
 	"binlens/ui/files"
 	"binlens/ui/format"
 	"binlens/ui/kit"
@@ -129,6 +130,5 @@ func stretchText(s model.Stretch) string {
 }
 
 func (c *Problems) save(s model.Salvage) {
-	showEvents(c.App, s.Filter)
-	c.App.Say("These are the usable transactions. Export saves them as a valid binlog.")
+	export.Open(c.App, s.Filter, model.ExportBinlog)
 }

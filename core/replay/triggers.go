@@ -1,0 +1,54 @@
+package replay
+
+import (
+	"bytes"
+	"encoding/base64"
+	"strconv"
+	"strings"
+
+	"binlens/core/decode"
+	"binlens/core/dml"
+	"binlens/core/event"
+	"binlens/core/rows"
+)
+
+// mapHasTriggers is a flag of MariaDB's table maps.
+const mapHasTriggers = 1 << 14
+
+func hasTriggers(t *rows.Table) bool {
+	return len(t.Triggers) > 0 || t.MariaDB && t.Flags&mapHasTriggers != 0
+}
+
+func firing(t *rows.Table) string {
+	names := ""
+	if len(t.Triggers) > 0 {
+		names = ": " + strings.Join(t.Triggers, ", ")
+	}
+	return "The triggers of " + tableName(t) + " fire again, though what they did is in the log" + names + ". Drop them for the replay, or export a binlog."
+}
+
+// addQuietly applies a rows event as a replica does, which fires no trigger.
+func (w *writer) addQuietly(e *decode.Event) {
+	f, h := e.Format, e.Header
+	if w.script.described != f {
+		h.Type, h.Flags = event.FormatDescription, 0
+		w.script.described = f
+		w.appendBinlog(appendEvent(nil, h, formatBody(f), f.SelfChecksummed()), f.SelfChecksummed())
+	}
+	w.Out = dml.AppendComment(w.Out, e.Op.String()+" in "+tableName(e.Table)+", rows: "+strconv.Itoa(e.RowCount))
+	h.Type = event.TableMap
+	events := appendEvent(nil, h, []byte(e.Map.WithID(e.Rows.TableID)[event.HeaderSize:]), f.Checksum)
+	body := bytes.Clone(e.Data[event.HeaderSize:])
+	_, afterFlags, _ := event.TableID(f, events)
+	body[afterFlags-event.HeaderSize-2] |= event.RowsStatementEnd // the flags follow the id, as in a table map
+	h.Type = e.Kind
+	w.appendBinlog(appendEvent(events, h, body, f.Checksum), f.Checksum)
+	// Applying events changes the session.
+	w.script.session, w.script.rowSession, w.script.database = settings{}, notRows, ""
+	w.Out, w.script.micros = append(w.Out, "SET timestamp = DEFAULT, unique_checks = 1;\n"...), 0
+}
+
+func (w *writer) appendBinlog(events []byte, checksum bool) {
+	seal(events, 0, checksum)
+	w.Out = append(base64.StdEncoding.AppendEncode(append(w.Out, "BINLOG '"...), events), "';\n"...)
+}
