@@ -2,7 +2,18 @@ package export
 
 // plainJSONPrefix returns how many bytes of UTF-8 text need no escape in a JSON string.
 func plainJSONPrefix[T string | []byte](text T) int {
-	for i := range len(text) {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	i := 0
+	for ; i+8 <= len(text); i += 8 {
+		b := text[i : i+8]
+		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+		// Subtracting sets the top bit of each byte that is below ' ', or that the XOR made 0.
+		if ((w-ones*' ')|(w^(ones*'"')-ones)|(w^(ones*'\\')-ones))&^w&tops != 0 {
+			break
+		}
+	}
+	for ; i < len(text); i++ {
 		if c := text[i]; c < ' ' || c == '"' || c == '\\' {
 			return i
 		}

@@ -27,8 +27,8 @@ const (
 type task struct {
 	Options
 	Survey bool // only the counts and findings are wanted
-	// Quiet applies rows as events where DML would fire a trigger.
-	Quiet   bool
+	// Quiet, if set, is the format in which rows are applied as events where DML would fire a trigger.
+	Quiet   *event.Format
 	Buffers pool.Buffers
 }
 
@@ -42,7 +42,7 @@ type piece struct {
 	First, Last int64
 	Opening     int
 	Closing     string
-	Format      *event.Format // of the events in Out
+	Format      *event.Format // of the events in Out, or of the tables in Fired
 
 	Transactions, Rows, Statements int64
 	Obstacles, Warnings            findings
@@ -94,7 +94,7 @@ func runPart(ctx context.Context, part *index.Part, t task) ([]piece, error) {
 
 // each passes the pieces of the selection to use, in order.
 func (p *Plan) each(ctx context.Context, survey bool, use func(*piece) error) error {
-	t, j := task{p.opts, survey, p.createsTriggers, pool.NewBuffers()}, job()
+	t, j := task{p.opts, survey, p.quiet, pool.NewBuffers()}, job()
 	if survey {
 		j.PartBlocks = surveyBlocks
 	}

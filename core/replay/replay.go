@@ -11,6 +11,7 @@ import (
 	"io"
 
 	"binlens/core/decode"
+	"binlens/core/event"
 	"binlens/core/filter"
 	"binlens/core/filter/term"
 	"binlens/core/index"
@@ -44,8 +45,8 @@ type Plan struct {
 	log    *index.Log
 	opts   Options
 	blocks []int
-	// createsTriggers says that the script itself makes triggers, so they are sure to be there.
-	createsTriggers bool
+	// quiet is set if the script itself makes triggers, so that they are sure to be there. See task.Quiet.
+	quiet *event.Format
 }
 
 // Survey finds out what a replay would hold and what it would have to leave out.

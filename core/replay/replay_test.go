@@ -138,6 +138,15 @@ func TestCancelledScriptSaysSo(t *testing.T) {
 	}
 }
 
+func changes(t *testing.T, log *index.Log) []fixture.Change {
+	t.Helper()
+	var rows bytes.Buffer
+	if err := export.Rows(t.Context(), &rows, log, export.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	return fixture.ParseChanges(t, rows.Bytes())
+}
+
 // An extract holds the rows that the server reported, whatever kind of file they came from.
 func TestExtractKeepsEveryRow(t *testing.T) {
 	var tools []dbtest.Install
@@ -148,19 +157,19 @@ func TestExtractKeepsEveryRow(t *testing.T) {
 	}
 	for _, s := range fixture.Find(t, "*/encrypted*", "*/compressed", "*/relay", "*/rotation", "*/no-checksum", "*/gtid", "*/frag-crc32", "*/frag-compress", "*/ibb-basic", "*/ibb-fragments") {
 		t.Run(s.Server+"/"+s.Name, func(t *testing.T) {
-			path := extract(t, opened.Paths(t, s.Files()...), "")
+			source := opened.Paths(t, s.Files()...)
+			path := extract(t, source, "")
 			log := opened.Paths(t, append(s.Schemas, path)...)
 			for _, p := range log.Problems {
 				if p.Severity == model.Damage {
 					t.Errorf("%+v", p)
 				}
 			}
-			var rows bytes.Buffer
-			if err := export.Rows(t.Context(), &rows, log, export.Options{}); err != nil {
-				t.Fatal(err)
+			want := changes(t, source)
+			if s.Has("changes.jsonl") {
+				want = s.Changes(t)
 			}
-			want := s.Changes(t)
-			fixture.CheckChanges(t, fixture.ParseChanges(t, rows.Bytes()), want)
+			fixture.CheckChanges(t, changes(t, log), want)
 			for _, in := range tools {
 				if in.MariaDB != s.MariaDB() {
 					continue

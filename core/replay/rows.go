@@ -27,6 +27,7 @@ func (w *writer) check(e *decode.Event) (doubtful bool) {
 	})
 	s.doubtful[t] = doubtful
 	if hasTriggers(t) {
+		w.Format = e.Format
 		w.Fired.note(firing(t))
 	}
 	if t.Versioned {
@@ -48,7 +49,7 @@ func (w *writer) addRows(e *decode.Event, picked filter.Rows) {
 	case !hasTriggers(e.Table):
 	case !picked.All():
 		w.Warnings.note(firing(e.Table))
-	case w.Quiet:
+	case w.Quiet != nil:
 		w.addQuietly(e)
 		return
 	}

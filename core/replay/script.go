@@ -9,7 +9,6 @@ import (
 
 	"binlens/core/decode"
 	"binlens/core/dml"
-	"binlens/core/event"
 	"binlens/core/gtid"
 	"binlens/core/rows"
 	"binlens/core/sqltext"
@@ -28,7 +27,6 @@ type script struct {
 	doubtful   map[*rows.Table]bool
 	dml        dml.Writer
 	rows       rows.Iterator
-	described  *event.Format // to the server, by a BINLOG statement
 
 	file               *decode.File
 	time               uint32
@@ -102,6 +100,9 @@ func (p *Plan) header() (text []byte) {
 	text = dml.AppendComment(text, `It is whole only if its last line is "`+lastLine+`".`)
 	for _, f := range p.Warnings {
 		text = dml.AppendComment(text, "Warning: "+Describe(f))
+	}
+	if p.quiet != nil {
+		text = appendFormat(text, p.quiet)
 	}
 	return append(text, dml.Session+"SET autocommit = 1;\n"...)
 }

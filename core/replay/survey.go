@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"binlens/core/decode"
+	"binlens/core/event"
 	"binlens/core/filter/syntax"
 	"binlens/core/model"
 )
@@ -66,6 +67,7 @@ type survey struct {
 	plan                       *Plan
 	obstacles, warnings, fired findings
 	createsTriggers            bool
+	format                     *event.Format
 	first, last                int64 // transactions
 	undecided                  int64
 	prepared                   map[string]xaStep
@@ -90,6 +92,7 @@ func (s *survey) add(next *piece) error {
 	s.obstacles.merge(next.Obstacles...)
 	s.warnings.merge(next.Warnings...)
 	s.fired.merge(next.Fired...)
+	s.format = cmp.Or(s.format, next.Format)
 	s.createsTriggers = s.createsTriggers || next.CreatesTriggers
 	for _, step := range next.XA {
 		s.addXA(step)
@@ -139,9 +142,10 @@ func (s *survey) finish() {
 			s.obstacles.merge(step.finding("An XA transaction is prepared here, but committed only after the stop. Stop earlier or later."))
 		}
 	}
-	if p.createsTriggers = s.createsTriggers; !s.createsTriggers {
+	if !s.createsTriggers {
 		s.warnings.merge(s.fired...)
 	} else if len(s.fired) > 0 {
+		p.quiet = s.format
 		s.warnings.note("The script creates triggers. So that they do not fire again, rows of their tables are applied by BINLOG statements, which need the privilege to replay logs.")
 	}
 	general.merge(s.obstacles...)

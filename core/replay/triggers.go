@@ -29,12 +29,7 @@ func firing(t *rows.Table) string {
 
 // addQuietly applies a rows event as a replica does, which fires no trigger.
 func (w *writer) addQuietly(e *decode.Event) {
-	f, h := e.Format, e.Header
-	if w.script.described != f {
-		h.Type, h.Flags = event.FormatDescription, 0
-		w.script.described = f
-		w.appendBinlog(appendEvent(nil, h, formatBody(f), f.SelfChecksummed()), f.SelfChecksummed())
-	}
+	f, h := w.Quiet, e.Header
 	w.Out = dml.AppendComment(w.Out, e.Op.String()+" in "+tableName(e.Table)+", rows: "+strconv.Itoa(e.RowCount))
 	h.Type = event.TableMap
 	events := appendEvent(nil, h, []byte(e.Map.WithID(e.Rows.TableID)[event.HeaderSize:]), f.Checksum)
@@ -42,13 +37,25 @@ func (w *writer) addQuietly(e *decode.Event) {
 	_, afterFlags, _ := event.TableID(f, events)
 	body[afterFlags-event.HeaderSize-2] |= event.RowsStatementEnd // the flags follow the id, as in a table map
 	h.Type = e.Kind
-	w.appendBinlog(appendEvent(events, h, body, f.Checksum), f.Checksum)
+	w.Out = appendBinlog(w.Out, appendEvent(events, h, body, f.Checksum), f.Checksum)
 	// Applying events changes the session.
 	w.script.session, w.script.rowSession, w.script.database = settings{}, notRows, ""
+	if !f.MariaDB { // which has no such variable
+		w.script.session[checkConstraints] = constraintsOn
+	}
 	w.Out, w.script.micros = append(w.Out, "SET timestamp = DEFAULT, unique_checks = 1;\n"...), 0
 }
 
-func (w *writer) appendBinlog(events []byte, checksum bool) {
+// appendFormat prepares a server for events. It must be outside any transaction.
+func appendFormat(dst []byte, f *event.Format) []byte {
+	dst = appendBinlog(dst, appendEvent(nil, event.Header{Type: event.FormatDescription}, formatBody(f), f.SelfChecksummed()), f.SelfChecksummed())
+	if !f.MariaDB { // which would now expect a GTID
+		dst = append(dst, "/*!50605 SET gtid_next = 'AUTOMATIC' */;\n"...)
+	}
+	return dst
+}
+
+func appendBinlog(dst, events []byte, checksum bool) []byte {
 	seal(events, 0, checksum)
-	w.Out = append(base64.StdEncoding.AppendEncode(append(w.Out, "BINLOG '"...), events), "';\n"...)
+	return append(base64.StdEncoding.AppendEncode(append(dst, "BINLOG '"...), events), "';\n"...)
 }
