@@ -124,6 +124,11 @@ func (r report) lag(l *model.Lag) {
 		t.add(placeOf(s.Transaction), utc(s.Time), format.Percent(s.Cost, l.Cost), s.Reason)
 	}
 	t.print(0)
+	t = r.table("Tables that a replica must scan", "TABLE", "#UPDATES", "#DELETES")
+	for _, a := range l.Keyless {
+		t.add(format.Table(a.DB, a.Table), format.Count(a.Updates), format.Count(a.Deletes))
+	}
+	t.print(0)
 	if p := l.Parallelism; p.Rounds > 0 {
 		printf(r.w, "\nParallelism by %s: %.2f transactions at once on average, %d at most\n", p.Basis, float64(p.Transactions)/float64(p.Rounds), p.Widest)
 	}

@@ -4,9 +4,12 @@ package model
 type Lag struct {
 	Suspects []LagSuspect `json:"suspects"`
 	// Cost is that of all transactions together.
-	Cost        int64          `json:"cost"`
-	Parallelism LagParallelism `json:"parallelism"`
-	Delay       LagDelay       `json:"delay"`
+	Cost int64 `json:"cost"`
+	// Keyless counts the updates and deletes of tables that a replica must scan,
+	// most first. Many small ones can cost more than any suspect.
+	Keyless     []TableActivity `json:"keyless"`
+	Parallelism LagParallelism  `json:"parallelism"`
+	Delay       LagDelay        `json:"delay"`
 }
 
 // LagCause is the main reason for a transaction's replay cost.

@@ -74,6 +74,7 @@ func TestADayInTheShop(t *testing.T) {
 	// Why did the replica lag?
 	p.ClickText(".list-head .tab", "Replica lag")
 	p.WaitText(`[aria-label="Lag suspects"] .row:nth-child(2)`, "shop.page_views, which has no primary key")
+	p.WaitText(".transaction-tables", "720 updates, 60 deletes")
 	p.WaitText(`section[aria-label=Parallelism]`, "logical clock")
 	p.Click(`[aria-label="Lag suspects"] button`)
 	p.WaitText(steps, "INTERVAL 30 DAY")

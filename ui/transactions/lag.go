@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"time"
 
+	"binlens/core/filter/term"
 	"binlens/core/model"
 	"binlens/ui/format"
 	"binlens/ui/kit"
@@ -44,6 +45,10 @@ func (c *Lag) suspects() (rows []kit.Row) {
 		}})
 	}
 	return rows
+}
+
+func (c *Lag) showScans(t model.TableActivity) {
+	c.App.ShowEvents(term.And(term.Table(t.DB, t.Table), "op:update,delete"))
 }
 
 func (c *Lag) parallelism() []kit.Stat {

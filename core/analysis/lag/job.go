@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"binlens/core/analysis/tally"
 	"binlens/core/decode"
 	"binlens/core/filter"
 	"binlens/core/index"
@@ -23,6 +24,7 @@ type params struct {
 type scanned struct {
 	Head, Tail open
 	Between    suspects
+	Keyless    tally.Tables
 	Clocks     []int64
 	Delays     delays
 }
@@ -60,6 +62,7 @@ func (s *scanned) add(e *decode.Event, start int64, lengths map[sqltext.TableNam
 	if l, ok := loadOf(e); ok {
 		if l.Work == keyless {
 			l.TableLength = lengths[sqltext.TableName{DB: l.DB, Name: l.Table}]
+			s.Keyless.Of(l.DB, l.Table).Add(tally.Event(e, e.RowCount))
 		}
 		o.add(&l)
 	}

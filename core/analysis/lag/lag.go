@@ -6,6 +6,7 @@ package lag
 import (
 	"context"
 
+	"binlens/core/analysis/tally"
 	"binlens/core/analysis/transactions"
 	"binlens/core/decode"
 	"binlens/core/filter"
@@ -19,6 +20,7 @@ import (
 type Analysis struct {
 	log         *index.Log
 	suspects    suspects
+	keyless     tally.Tables
 	parallelism model.LagParallelism
 	delay       model.LagDelay
 }
@@ -42,6 +44,7 @@ func Analyse(ctx context.Context, log *index.Log, spec filter.Spec) (*Analysis, 
 	)
 	err = scanJob().Each(ctx, log, blocks, p, func(s scanned, _ int) error {
 		a.suspects.add(&current, &s)
+		a.keyless.Merge(&s.Keyless)
 		rounds.add(s.Clocks)
 		delays.merge(&s.Delays)
 		return nil
@@ -63,9 +66,11 @@ func tableLengths(log *index.Log) map[sqltext.TableName]int64 {
 	return lengths
 }
 
-// Show describes the findings, with at most so many suspects.
+// Show describes the findings, with at most so many suspects and keyless tables.
 func (a *Analysis) Show(ctx context.Context, limit int, o show.Options) (model.Lag, error) {
 	lag := model.Lag{Suspects: []model.LagSuspect{}, Cost: whole(a.suspects.Cost), Parallelism: a.parallelism, Delay: a.delay}
+	lag.Keyless = tally.Rank(a.keyless.List, "rows")
+	lag.Keyless = lag.Keyless[:min(limit, len(lag.Keyless))]
 	ranking := &a.suspects.Ranking
 	txns := make([]decode.Txn, min(limit, len(ranking.Items)))
 	for i := range txns {

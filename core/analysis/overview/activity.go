@@ -65,9 +65,7 @@ func (a *Activity) search(ctx context.Context, spec filter.Spec) error {
 			histogram.Add(tick)
 			addTick(&a.total, tick)
 		}
-		for _, table := range t.Tables.List {
-			tables.Of(table.DB, table.Table).Add(table.Activity)
-		}
+		tables.Merge(&t.Tables)
 		for _, seq := range t.DDL {
 			ddl[seq] = true
 		}

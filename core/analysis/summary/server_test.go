@@ -47,6 +47,9 @@ func TestABadDay(t *testing.T) {
 		if first.Cause != model.LagNoKey || first.Updates != 10000 || !strings.Contains(first.Reason, "10,000 rows of d.keyless") {
 			t.Errorf("first: %+v", first)
 		}
+		if k := s.Lag.Keyless; len(k) != 1 || k[0].Table != "keyless" || k[0].Rows() != 10000 {
+			t.Errorf("keyless tables: %+v", k)
+		}
 		if second.Inserts != 300000 || second.Reason != "Inserts 300,000 rows into d.big." || second.Tables[0].Inserts != 300000 {
 			t.Errorf("second: %+v", second)
 		}

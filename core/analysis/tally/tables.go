@@ -33,6 +33,13 @@ func (c *Tables) Of(db, name string) *model.Activity {
 	return &c.List[c.last].Activity
 }
 
+// Merge adds the counts of others.
+func (c *Tables) Merge(others *Tables) {
+	for _, t := range others.List {
+		c.Of(t.DB, t.Table).Add(t.Activity)
+	}
+}
+
 // Event returns what an event with so many of its rows adds to its table.
 func Event(e *decode.Event, rows int) model.Activity {
 	a := model.Activity{Bytes: max(e.Length, int64(e.Size))}
