@@ -33,7 +33,7 @@ func (a *Analysis) Plan(options model.UndoOptions) (*Plan, error) {
 	return p, p.checkOptions()
 }
 
-func (r *row) id() string { return r.steps[0].ref.String() }
+func (r *row) id() string { return r.steps[0].String() }
 
 func (p *Plan) choice(r *row) model.UndoChoice {
 	if choice, decided := p.options.Choices[r.id()]; decided {
