@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -37,6 +38,9 @@ func undoCommand(flags *flag.FlagSet) func(c *call) error {
 }
 
 func writeUndo(c *call, options model.UndoOptions) error {
+	// Undo holds more than other commands do, so it cannot afford their lazy collector.
+	const gcPercent = 100
+	debug.SetGCPercent(gcPercent)
 	analysis, err := undo.Analyse(c.ctx, c.log, undo.Request{Filter: c.filter})
 	if err != nil {
 		return err

@@ -25,7 +25,9 @@ type Remote interface {
 // P and R travel by gob, so only their exported fields count.
 type Task[E, P, R any] struct {
 	Name string
-	Run  func(ctx context.Context, env *E, params P) (R, error)
+	// MaxHeld, unless 0, is the most results that are held or in the making, however many workers there are.
+	MaxHeld int
+	Run     func(ctx context.Context, env *E, params P) (R, error)
 }
 
 // Piece is one call of a task.
@@ -66,6 +68,9 @@ type order[P, R any] struct {
 func (t Task[E, P, R]) Map(ctx context.Context, p *Pool[E], n int, piece func(i int) Piece[P], use func(i int, r R) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	window := p.threads + len(p.links)*callsPerRemote + spareResults
+	if t.MaxHeld > 0 {
+		window = min(window, t.MaxHeld)
+	}
 	orders := make(chan order[P, R], window)
 	var workers sync.WaitGroup
 	defer func() {

@@ -39,9 +39,9 @@ type mark struct {
 }
 
 func scriptJob() index.Job[reversal, reversed] {
-	// Text is several times the size of its events, and a few parts wait for each worker.
-	const partBlocks = 2
-	return index.Job[reversal, reversed]{Name: "undo-script", PartBlocks: partBlocks, Run: reverse}
+	// Text is several times the size of its events: a part is up to about 4 MB.
+	const partBlocks, maxHeld = 2, 8
+	return index.Job[reversal, reversed]{Name: "undo-script", PartBlocks: partBlocks, MaxHeld: maxHeld, Run: reverse}
 }
 
 func reverse(ctx context.Context, part *index.Part, params reversal) (reversed, error) {
