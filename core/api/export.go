@@ -1,16 +1,28 @@
 package api
 
 import (
+	"fmt"
 	"net/http"
+	"sync"
 
 	"binlens/core/export"
+	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/pitr"
 	"binlens/core/replay"
 )
 
+// lastExport keeps the latest survey, so that saving does not repeat that of the preview.
+type lastExport struct {
+	sync.Mutex
+	log  *index.Log
+	key  string
+	file export.File
+}
+
 func (s *server) routeExport(mux *http.ServeMux) {
-	mux.HandleFunc("GET /export/preview", answer(s, previewExport))
+	last := new(lastExport)
+	mux.HandleFunc("GET /export/preview", answer(s, last.preview))
 	mux.HandleFunc("GET /export/recovery", answer(s, func(r *request) (model.RecoveryCommands, error) {
 		return pitr.Commands(r.ctx, r.log, r.filter())
 	}))
@@ -18,7 +30,7 @@ func (s *server) routeExport(mux *http.ServeMux) {
 		var file export.File
 		r, err := s.request(hr)
 		if err == nil {
-			file, err = r.export()
+			file, err = last.prepare(r)
 		}
 		if err != nil {
 			fail(w, err)
@@ -28,16 +40,26 @@ func (s *server) routeExport(mux *http.ServeMux) {
 	})
 }
 
-func (r *request) export() (export.File, error) {
+func (l *lastExport) prepare(r *request) (export.File, error) {
 	options := replay.Options{Filter: r.filter(), Whole: r.query.Has("whole"), GTIDs: r.query.Has("gtids"), Partial: r.query.Has("partial")}
 	if r.err != nil {
 		return export.File{}, r.err
 	}
-	return export.Prepare(r.ctx, r.log, model.ExportFormat(r.query.Get("format")), options)
+	format := model.ExportFormat(r.query.Get("format"))
+	l.Lock()
+	defer l.Unlock()
+	if key := fmt.Sprintf("%q %#v", format, options); l.log != r.log || l.key != key {
+		file, err := export.Prepare(r.ctx, r.log, format, options)
+		if err != nil {
+			return file, err
+		}
+		l.log, l.key, l.file = r.log, key, file
+	}
+	return l.file, nil
 }
 
-func previewExport(r *request) (model.ExportPreview, error) {
-	file, err := r.export()
+func (l *lastExport) preview(r *request) (model.ExportPreview, error) {
+	file, err := l.prepare(r)
 	if err != nil {
 		return model.ExportPreview{}, err
 	}

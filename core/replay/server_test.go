@@ -63,6 +63,7 @@ func TestOnServers(t *testing.T) {
 		run("load data", loadData)
 		run("transactions", transactions)
 		run("triggers", triggers)
+		run("original GTIDs", originalGTIDs)
 		run("versioning", versioning)
 		run("logged scenarios", loggedScenarios)
 	})
@@ -245,4 +246,18 @@ func triggers(t *testing.T, db *dbtest.DB, in dbtest.Install) {
 		t.Errorf("the warnings are %+v", warnings)
 	}
 	roundTrip(t, db, in)
+}
+
+func originalGTIDs(t *testing.T, db *dbtest.DB, in dbtest.Install) {
+	if !in.MariaDB { // whose server here runs without GTIDs
+		return
+	}
+	session(t, db, "SET gtid_domain_id = 3, gtid_seq_no = 70", "CREATE DATABASE d", "CREATE TABLE d.t (n INT)", "INSERT INTO d.t VALUES (1)")
+	sql := written(t, opened.Paths(t, db.FlushLogs()...), replay.Options{GTIDs: true})
+	want := db.Value("SELECT @@gtid_binlog_pos")
+	takeAll(db)
+	db.ResetLogs()
+	if db.Apply(sql); db.Value("SELECT @@gtid_binlog_pos") != want {
+		t.Errorf("the server is at %s, want %s", db.Value("SELECT @@gtid_binlog_pos"), want)
+	}
 }
