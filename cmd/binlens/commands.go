@@ -18,6 +18,7 @@ func commands() []command {
 		{"events", "list the events as SHOW BINLOG EVENTS does", plain(listEvents)},
 		{"rows", "print each logged row as a line of JSON", plain(listRows)},
 		{"summary", "say what happened: tables, mass changes, rankings and lag suspects", summaryCommand},
+		{"report", "write the overview and the findings as one HTML file, without values", reportCommand},
 		{"history", "follow one row through every change, and print its last known state", historyCommand},
 		{"size", "say what the bytes are spent on, and what other settings would save", sizeCommand},
 		{"undo", "write SQL that takes back the selected changes and keeps later writes", undoCommand},

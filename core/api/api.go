@@ -9,6 +9,7 @@ import (
 	"binlens/core/analysis/history"
 	"binlens/core/analysis/size"
 	"binlens/core/filter/search"
+	"binlens/core/model"
 	"binlens/core/pool"
 	"binlens/core/session"
 )
@@ -21,6 +22,7 @@ type server struct {
 	workload  workload
 	histories history.Recent
 	sizes     latest[size.Tally]
+	sensitive latest[model.Sensitive]
 }
 
 // New returns the handler of one engine.
@@ -39,5 +41,6 @@ func New(host session.Host) http.Handler {
 	s.routeUndo(mux)
 	s.routeWorkload(mux)
 	s.routeExport(mux)
+	s.routePrivacy(mux)
 	return mux
 }

@@ -7,6 +7,7 @@ import (
 	"binlens/core/analysis/hotspots"
 	"binlens/core/analysis/lag"
 	"binlens/core/analysis/overview"
+	"binlens/core/analysis/sensitive"
 	"binlens/core/analysis/size"
 	"binlens/core/analysis/transactions"
 	"binlens/core/decode"
@@ -28,6 +29,7 @@ func jobs() []pool.Servable[decode.Catalog] {
 		size.Jobs(),
 		undo.Jobs(),
 		search.Jobs(),
+		sensitive.Jobs(),
 		overview.Jobs(), hotspots.Jobs(), transactions.Jobs(), lag.Jobs(),
 	)
 }

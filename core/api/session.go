@@ -25,6 +25,7 @@ func (s *server) open(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.searches.Forget()
+	s.sensitive.forget()
 	s.workload.forget()
 	s.histories.Forget()
 	s.sizes.forget()

@@ -2,7 +2,6 @@
 package filterbar
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -75,18 +74,7 @@ func (c *Bar) mistake() string {
 
 // veiled hides a filter that quotes values while those are masked, unless it is being edited.
 func (c *Bar) veiled() bool {
-	if !c.App.Masked || c.focused {
-		return false
-	}
-	tree, err := syntax.Parse(c.text)
-	return err != nil || quotesValues(tree)
-}
-
-func quotesValues(n *syntax.Node) bool {
-	if n.Kind == syntax.Term {
-		return strings.EqualFold(n.Key.Text, "value") || strings.EqualFold(n.Key.Text, "sql")
-	}
-	return n.Kind == syntax.Comparison || n.Kind == syntax.Search || slices.ContainsFunc(n.Children, quotesValues)
+	return c.App.Masked && !c.focused && syntax.QuotesValues(c.text)
 }
 
 func (c *Bar) suggestions() []model.Suggestion {

@@ -27,6 +27,7 @@ func (c *View) Compute() {
 	if c.tabs == nil {
 		c.tabs = []tab{
 			{"Problems", &Problems{}},
+			{"Sensitive data", &Sensitive{}},
 		}
 	}
 }
