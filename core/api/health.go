@@ -13,6 +13,7 @@ func (s *server) routeHealth(mux *http.ServeMux) {
 		if err != nil {
 			return model.Health{}, err
 		}
-		return problems.Examine(r.ctx, r.log, status.Inputs)
+		health, err := problems.Examine(r.ctx, r.log, status.Inputs)
+		return r.show().Health(health), err
 	}))
 }

@@ -56,6 +56,8 @@ func (in Inspector) hidesField(s *subject, name string) bool {
 		return withheld || in.hidesRows(s)
 	case fieldStatement, fieldUnreadable, event.FieldPayload, "Block", "Unknown data":
 		return withheld
+	case "XA gtrid", "XA bqual":
+		return in.Show.Masked
 	case "Value":
 		return withheld && (s.Type == event.UserVar || s.Type == event.Intvar)
 	}
@@ -76,7 +78,8 @@ func (in Inspector) holdsSecret(ctx context.Context, s *subject) bool {
 	case s.Gap && !s.Inner:
 		data := make([]byte, min(s.Length, searchedBytes))
 		n, _ := in.file(s).Log.Data.ReadAt(data, s.Offset)
-		return int64(n) < s.Length || secrets.Suspect(data)
+		variable := n > event.TypeOffset && event.Type(data[event.TypeOffset]) == event.UserVar
+		return int64(n) < s.Length || variable || secrets.Suspect(data)
 	case s.Kind == event.UserVar:
 		return show.Options{}.HidesVariable(ctx, in.Log, &s.Event)
 	case s.Kind == event.TransactionPayload:

@@ -17,6 +17,7 @@ import (
 	"binlens/core/index"
 	"binlens/core/listing"
 	"binlens/core/model"
+	"binlens/core/secrets"
 	"binlens/core/show"
 )
 
@@ -96,11 +97,13 @@ func (in Inspector) read(ctx context.Context, seq int64) (*subject, error) {
 			}
 			return s.copy(e)
 		}
+		// Damage after a table map or a rows event is likely to be more rows of that table.
+		s.secret = e.Table != nil && secrets.InTable(e.Table)
 		s.followsRows, s.followsFragment = e.Op != event.NoOp && !endsStatement(e), e.Fragment.Number < e.Fragment.Total
 		return nil
 	})
 	if err == nil {
-		s.secret = in.holdsSecret(ctx, s)
+		s.secret = s.secret && s.Gap || in.holdsSecret(ctx, s)
 	}
 	return s, err
 }

@@ -136,7 +136,7 @@ func (l Listing) summary(ctx context.Context, e *decode.Event, picked filter.Row
 	if incident := new(event.IncidentEvent); e.Kind == event.Incident && incident.Parse(e.Format, e.Data, nil) == nil {
 		info = charset.UTF8MB4.AppendDisplay(append(info, ": "...), incident.Message)
 	}
-	return show.StatementLine(show.Options{Revealed: l.Show.Revealed, Limit: summaryBytes}.Statement(info, len(info), nil)), false
+	return l.Show.Message(show.StatementLine(show.Options{Revealed: l.Show.Revealed, Limit: summaryBytes}.Statement(info, len(info), nil))), false
 }
 
 func fragment(e *decode.Event) string {

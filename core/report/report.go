@@ -46,7 +46,8 @@ func HTML(ctx context.Context, log *index.Log, inputs []model.Input, o Options) 
 	if r.zone, err = model.ParseZone(o.Filter.Zone); err != nil {
 		return "", err
 	}
-	if r.summary, err = summary.Of(ctx, log, summary.Options{Filter: o.Filter, Show: show.Options{Masked: !o.Values}, Top: MaxRanked}); err != nil {
+	shown := show.Options{Masked: !o.Values}
+	if r.summary, err = summary.Of(ctx, log, summary.Options{Filter: o.Filter, Show: shown, Top: MaxRanked}); err != nil {
 		return "", err
 	}
 	if r.health, err = problems.Examine(ctx, log, inputs); err != nil {
@@ -55,6 +56,7 @@ func HTML(ctx context.Context, log *index.Log, inputs []model.Input, o Options) 
 	if r.sensitive, err = sensitive.Find(ctx, log, o.Filter); err != nil {
 		return "", err
 	}
+	r.health = shown.Health(r.health)
 	r.open("Binary log report")
 	r.heading()
 	r.activity()

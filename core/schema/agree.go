@@ -16,7 +16,7 @@ import (
 func disagreement(layout []*tabledef.Column, t *rows.Table) error {
 	for i, def := range layout {
 		if logged := difference(def, &t.Columns[i], t.MariaDB); logged != "" {
-			return fmt.Errorf("column %d, %s, is logged %s", i+1, strings.TrimSpace(def.Name+" "+def.Type.Declared(def.Encoding)), logged)
+			return fmt.Errorf("column %d, %s, is logged %s", i+1, strings.TrimSpace(def.Name+" "+value.WithoutLabels(def.Type.Declared(def.Encoding))), logged)
 		}
 	}
 	return nil

@@ -45,6 +45,9 @@ func InColumn(t *rows.Table, column int) bool {
 		return isSecretName(c.Name) || slices.Contains([]string{"Priv", "User_attributes", "Options"}, c.Name)
 	case t.Name == "user" || t.Name == "global_priv" || t.Name == "password_history":
 		return column > 1 // after Host and User
+	case t.Name == "servers":
+		const password, options = 4, 9
+		return column == password || column >= options
 	}
 	return !hasNoCredentials(t.Name) // it may be a copy of one that has
 }

@@ -5,6 +5,7 @@ package show
 
 import (
 	"fmt"
+	"strings"
 
 	"binlens/core/charset"
 	"binlens/core/model"
@@ -61,6 +62,26 @@ func (o Options) Statement(sql []byte, size int, client *charset.Charset) model.
 	}
 	shown := wire.CutText(text, o.limit())
 	return model.Statement{Text: string(shown), Size: size, Clipped: len(sql) < size || len(shown) < len(text), Secret: secret}
+}
+
+// Message shows a sentence about the logs. The only literals that one may have are XA ids, in hex.
+func (o Options) Message(text string) string {
+	if !o.Masked {
+		return text
+	}
+	pieces := strings.Split(text, "X'")
+	for i := 1; i < len(pieces); i++ {
+		pieces[i] = strings.TrimPrefix(strings.TrimLeft(pieces[i], "0123456789abcdefABCDEF"), "'")
+	}
+	return strings.Join(pieces, "?")
+}
+
+// Health shows the messages of a list of problems.
+func (o Options) Health(h model.Health) model.Health {
+	for i := range h.Concerns {
+		h.Concerns[i].Message = o.Message(h.Concerns[i].Message)
+	}
+	return h
 }
 
 // StatementLine is the text of a statement, followed by its size if it was clipped.

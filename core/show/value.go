@@ -134,9 +134,9 @@ func vectorText(elements []float32) string {
 
 // TypeName describes the type of a column. The labels of an ENUM or SET are its values, and are hidden with them.
 func (o Options) TypeName(t *rows.Table, column int) string {
-	c := &t.Columns[column]
-	if o.Hides(t, column) && (c.Type == value.TypeEnum || c.Type == value.TypeSet) {
-		return c.Type.String()
+	name := t.Columns[column].TypeName()
+	if o.Masked {
+		return value.WithoutLabels(name)
 	}
-	return c.TypeName()
+	return name
 }

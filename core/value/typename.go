@@ -2,6 +2,7 @@ package value
 
 import (
 	"strconv"
+	"strings"
 
 	"binlens/core/value/geometry"
 )
@@ -34,6 +35,14 @@ func (c *Column) TypeName() string {
 		name += " compressed"
 	}
 	return name
+}
+
+// WithoutLabels leaves the labels, which are values, out of the name of an ENUM or SET type.
+func WithoutLabels(typeName string) string {
+	if name, _, _ := strings.Cut(typeName, "("); name == "enum" || name == "set" {
+		return name
+	}
+	return typeName
 }
 
 func (c *Column) stringTypeName() string {

@@ -13,6 +13,7 @@ import (
 	"binlens/core/filter/term"
 	"binlens/core/index"
 	"binlens/core/model"
+	"binlens/core/value"
 )
 
 // MaxSuggestions is how many suggestions are offered at once.
@@ -152,7 +153,7 @@ func (n names) columns(suffix string) (offers []offer) {
 		for i := range t.Columns {
 			if c, name := &t.Columns[i], t.ColumnName(i); !seen[name] && !c.Hidden {
 				seen[name] = true
-				offers = append(offers, newOffer(name, term.Column(name)+suffix, c.TypeName()+" in "+t.DB+"."+t.Name))
+				offers = append(offers, newOffer(name, term.Column(name)+suffix, value.WithoutLabels(c.TypeName())+" in "+t.DB+"."+t.Name))
 			}
 		}
 	}
