@@ -25,7 +25,7 @@ func summaryCommand(flags *flag.FlagSet) func(c *call) error {
 			return err
 		}
 		if !*asJSON {
-			summaryText{c.stdout, *top}.summary(s)
+			report{c.stdout, *top}.summary(s)
 			return nil
 		}
 		return printJSON(c.stdout, s)

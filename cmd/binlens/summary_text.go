@@ -14,13 +14,13 @@ import (
 // statementRunes is how much of a statement a line of the summary holds.
 const statementRunes = 100
 
-// summaryText writes a summary as text.
-type summaryText struct {
+// report writes a summary as text.
+type report struct {
 	w   *bufio.Writer
 	top int
 }
 
-func (r summaryText) summary(s *summary.Summary) {
+func (r report) summary(s *summary.Summary) {
 	for _, server := range s.Servers {
 		r.server(server)
 	}
@@ -48,7 +48,7 @@ func (r summaryText) summary(s *summary.Summary) {
 	}
 }
 
-func (r summaryText) server(s model.Server) {
+func (r report) server(s model.Server) {
 	printf(r.w, "Server %d %s: %s, %s\n", s.ID, printable(strings.Join(s.Versions, ", ")), format.Plural(s.Files, "file"), format.Plural(s.Events, "event"))
 	for _, fact := range [][2]string{{"GTIDs", s.GTIDs}, {"Formats", usageNames(s.Formats)}, {"Images", usageNames(s.Images)}, {"Uses", usageNames(s.Features)}} {
 		if fact[1] != "" {
@@ -65,7 +65,7 @@ func usageNames(usages []model.Usage) string {
 	return strings.Join(names, ", ")
 }
 
-func (r summaryText) overview(o *model.Overview) {
+func (r report) overview(o *model.Overview) {
 	t := r.table("Mass changes, DROP and TRUNCATE", "TIME", "WHAT", "#ROWS", "TABLE", "FILTER", "STATEMENT")
 	for _, c := range o.Callouts {
 		kind, rows := c.Kind, ""
@@ -93,7 +93,7 @@ func (r summaryText) overview(o *model.Overview) {
 	t.print(o.DDLCount)
 }
 
-func (r summaryText) hotspots(h *model.Hotspots) {
+func (r report) hotspots(h *model.Hotspots) {
 	t := r.table("Most-changed rows"+approximate(h.RowsMargin), "#CHANGES", "TABLE", "KEY")
 	for _, row := range h.Rows {
 		t.add(format.Count(row.Changes), format.Table(row.DB, row.Table), format.Line(row.Key, statementRunes))
@@ -118,7 +118,7 @@ func approximate(margin int64) string {
 	return " (approximate: a count may be short by " + format.Count(margin) + ")"
 }
 
-func (r summaryText) lag(l *model.Lag) {
+func (r report) lag(l *model.Lag) {
 	t := r.table("Lag suspects, by estimated replay cost", "PLACE", "TIME", "#SHARE", "REASON")
 	for _, s := range l.Suspects {
 		t.add(placeOf(s.Transaction), utc(s.Time), format.Percent(s.Cost, l.Cost), s.Reason)
@@ -158,7 +158,7 @@ type textTable struct {
 }
 
 // table starts a table. A heading that starts with # is that of right-aligned numbers.
-func (r summaryText) table(title string, headings ...string) *textTable {
+func (r report) table(title string, headings ...string) *textTable {
 	t := &textTable{w: r.w, title: title, right: make([]bool, len(headings))}
 	for i := range headings {
 		headings[i], t.right[i] = strings.CutPrefix(headings[i], "#")

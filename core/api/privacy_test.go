@@ -23,25 +23,30 @@ const people = "table=mkname_db.mkname_people&where="
 // onScreen lists every route whose answer is drawn, with the queries to try.
 // {seq} stands for each event in turn, and {column} for each column. A body follows a space.
 var onScreen = map[string][]string{
-	"GET /status":               {""},
-	"GET /events":               {"count=1000", "count=1000&filter=op:update"},
-	"GET /events/locate":        {"seq=5"},
-	"GET /events/find":          {"to=500"},
-	"GET /event":                {"seq={seq}"},
-	"GET /event/rows":           {"seq={seq}&count=10"},
-	"GET /event/row":            {"seq={seq}"},
-	"GET /event/row/json":       {"seq={seq}"},
-	"GET /event/fields":         {"seq={seq}&buffer=Logged&at=40", "seq={seq}&buffer=Unpacked&at=40"},
-	"GET /event/hex":            {"seq={seq}&buffer=Logged&count=1000", "seq={seq}&buffer=Unpacked&count=1000"},
-	"GET /event/picture":        {"seq={seq}&kind=" + string(model.PicturePayload), "seq={seq}&kind=" + string(model.PictureDeflated)},
-	"GET /event/content":        {"seq={seq}&size=9999", "seq={seq}&size=9999&image=after&column={column}"},
-	"GET /event/content/hex":    {"seq={seq}&count=100&image=after&column={column}"},
-	"GET /event/content/file":   {"seq={seq}&form=" + string(model.FormText), "seq={seq}&image=before&column={column}&form=" + string(model.FormBytes)},
-	"GET /filter/help":          {"text=kind%3D&caret=5", "text=mk&caret=2", "text=table:&caret=6", "text=changed:&caret=8", "text=k&caret=1"},
-	"GET /filter/notes":         {"filter=missing%3D86753091", "filter=kind%3D'mkvalue-x'+number%3D'mkvalue'+born>'mkvalue'"},
-	"GET /filter/search":        {"filter=op:insert"},
-	"GET /caveats":              {""},
-	"GET /problems":             {""},
+	"GET /status":             {""},
+	"GET /events":             {"count=1000", "count=1000&filter=op:update"},
+	"GET /events/locate":      {"seq=5"},
+	"GET /events/find":        {"to=500"},
+	"GET /event":              {"seq={seq}"},
+	"GET /event/rows":         {"seq={seq}&count=10"},
+	"GET /event/row":          {"seq={seq}"},
+	"GET /event/row/json":     {"seq={seq}"},
+	"GET /event/fields":       {"seq={seq}&buffer=Logged&at=40", "seq={seq}&buffer=Unpacked&at=40"},
+	"GET /event/hex":          {"seq={seq}&buffer=Logged&count=1000", "seq={seq}&buffer=Unpacked&count=1000"},
+	"GET /event/picture":      {"seq={seq}&kind=" + string(model.PicturePayload), "seq={seq}&kind=" + string(model.PictureDeflated)},
+	"GET /event/content":      {"seq={seq}&size=9999", "seq={seq}&size=9999&image=after&column={column}"},
+	"GET /event/content/hex":  {"seq={seq}&count=100&image=after&column={column}"},
+	"GET /event/content/file": {"seq={seq}&form=" + string(model.FormText), "seq={seq}&image=before&column={column}&form=" + string(model.FormBytes)},
+	"GET /filter/help":        {"text=kind%3D&caret=5", "text=mk&caret=2", "text=table:&caret=6", "text=changed:&caret=8", "text=k&caret=1"},
+	"GET /filter/notes":       {"filter=missing%3D86753091", "filter=kind%3D'mkvalue-x'+number%3D'mkvalue'+born>'mkvalue'"},
+	"GET /filter/search":      {"filter=op:insert"},
+	"GET /caveats":            {""},
+	"GET /problems":           {""},
+	"GET /export/preview": {
+		"format=sql&filter=event:{seq}", "format=sql&whole=1&filter=event:{seq}", "format=sql&filter=txn:{seq}",
+		"format=jsonl&filter=event:{seq}", "format=rows-csv&filter=event:{seq}", "format=events-csv&filter=event:{seq}",
+	},
+	"GET /export/recovery":      {"filter=event:{seq}"},
 	"GET /size":                 {""},
 	"GET /sensitive":            {""},
 	"GET /report":               {"", "values=1"},
@@ -60,7 +65,7 @@ var onScreen = map[string][]string{
 }
 
 // offScreen lists the routes that answer with no log content, or with a file that must hold the real values.
-var offScreen = map[string]bool{"POST /open": true, "POST /cancel": true, "POST /task/{task}": true, "POST /undo/script": true}
+var offScreen = map[string]bool{"POST /open": true, "POST /cancel": true, "POST /task/{task}": true, "POST /undo/script": true, "GET /export": true}
 
 func TestEveryRouteIsAudited(t *testing.T) {
 	sources, err := filepath.Glob("*.go")

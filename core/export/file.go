@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"binlens/core/decode"
+	"binlens/core/event"
 	"binlens/core/filter"
 	"binlens/core/index"
 	"binlens/core/model"
@@ -97,9 +98,11 @@ func (f File) startIsHidden(ctx context.Context, shown show.Options) (hidden boo
 		if e.Table != nil {
 			hidden = shown.HidesAny(e.Table)
 		} else if e.IsQuery() {
-			_, hidden = secrets.Hide(e.ClientCharset().AppendDisplay(nil, e.Query.SQL))
+			hidden = show.HoldsSecret(e.Query.SQL, e.ClientCharset()) || secrets.InVariables(e.Query.SQL)
+		} else if e.Kind == event.UserVar {
+			hidden = shown.HidesVariable(ctx, f.log, e)
 		} else {
-			_, hidden = secrets.Hide(e.AppendInfo(nil))
+			hidden = secrets.InStatement(e.AppendInfo(nil))
 		}
 		if e.Outcome == model.Committed && (picked.Count > 0 || f.format != model.ExportJSONLines && f.format != model.ExportRowsCSV && e.Verb.IsWrite()) {
 			changes++
