@@ -38,6 +38,8 @@ func features() []feature {
 		{"scroll", "Page, 95th percentile frame", whenReady("scrollFrame(0.95)"), nil},
 		{"search", "Page, value search", whenReady("timeSearch(`'" + needle + "'`)"), []peer{grep}},
 		{"filter", "Page, first rows of a table filter", whenReady("timeFirstMatches('table:*')"), nil},
+		{"history", "Page, history of a row", whenReady("timeHistory()"), nil},
+		{"size", "Page, size report", whenReady("timeSize()"), nil},
 		{"undo", "Page, undo of every row", inPage(undoAll), []peer{flashback}},
 		{"sql", "Page, export of SQL", inPage(exportAs("SQL")), []peer{decode}},
 		{"rows", "Page, export of rows", inPage(exportAs("JSON Lines")), []peer{decode}},

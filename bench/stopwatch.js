@@ -175,3 +175,20 @@ function timeExport(format) {
     await when(() => button(format)?.ariaSelected === "true");
   });
 }
+
+/** @returns {Promise<number>} from choosing the last change of the logs to the history of its row */
+async function timeHistory() {
+  const latest = () => document.querySelector('[aria-label="Latest changes"] .row.opens');
+  button("Rows")?.click();
+  await when(latest);
+  const start = performance.now();
+  latest()?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  return (await when(() => document.querySelector(".verdict"))) - start;
+}
+
+/** @returns {Promise<number>} from opening the Size view to its figures */
+async function timeSize() {
+  const start = performance.now();
+  button("Size")?.click();
+  return (await when(() => document.querySelector(".size .stats"))) - start;
+}

@@ -43,3 +43,7 @@ func (t *Table) kindOf(present []byte) ImageKind {
 	}
 	return kind
 }
+
+// Logs reports whether an image with a bitmap of present columns holds a column.
+// The bitmap is nil for the side that an event lacks.
+func Logs(present []byte, column int) bool { return column/8 < len(present) && hasBit(present, column) }

@@ -46,7 +46,12 @@ func whoDeletedTheCustomer(t *testing.T, p *browser.Page) {
 	p.WaitText(state, "31.50")
 	p.WaitText(".history-state", "State after step 1")
 
-	// The same history from a row in the detail pane.
+	p.Type("#history-moment", "2026-11-17 15:00")
+	p.Press(kb.Enter)
+	p.WaitText(".history-state", "State at 2026-11-17 15:00")
+	p.WaitText(state, "0.00")
+
+	// A history from a row in the detail pane.
 	p.ClickText(".step.update .link", "shop.000001")
 	p.ClickText("button", "History")
 	p.WaitText(".history-head h2", "shop.customers")

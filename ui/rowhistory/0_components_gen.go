@@ -914,8 +914,9 @@ func (c *Story) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 								_ = vgparent
 								vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n                    "}
 								vgparent.AppendChild(vgn)
-								vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "input", Attr: []vugu.VGAttribute{{Namespace: "", Key: "id", Val: "history-moment"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "mono grow"}, vugu.VGAttribute{Namespace: "", Key: "type", Val: "datetime-local"}, vugu.VGAttribute{Namespace: "", Key: "step", Val: "1"}}}
+								vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "input", Attr: []vugu.VGAttribute{{Namespace: "", Key: "id", Val: "history-moment"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "mono grow"}, vugu.VGAttribute{Namespace: "", Key: "placeholder", Val: "YYYY-MM-DD hh:mm:ss"}, vugu.VGAttribute{Namespace: "", Key: "autocomplete", Val: "off"}}}
 								vgparent.AppendChild(vgn)
+								vgn.AddAttrInterface("aria-invalid", kit.Bool(c.typing && !c.validTime()))
 								vgn.AddAttrInterface("aria-label", "Moment ("+c.App.ZoneName()+")")
 								{
 									b, err := vjson.Marshal(c.typedTime())
@@ -933,7 +934,13 @@ func (c *Story) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 								vgparent.AppendChild(vgn)
 								vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "button"}}}
 								vgparent.AppendChild(vgn)
-								vgn.SetInnerHTML(vugu.HTML("Show"))
+								vgn.AddAttrInterface("disabled", !c.validTime())
+								{
+									vgparent := vgn
+									_ = vgparent
+									vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "Show"}
+									vgparent.AppendChild(vgn)
+								}
 								vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n                    "}
 								vgparent.AppendChild(vgn)
 								vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "type", Val: "button"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "button quiet"}}}

@@ -23,6 +23,7 @@ type Finder struct {
 	latest state.Query[[]model.RecentChange]
 	table  string
 	fields []field
+	shown  model.HistoryQuery
 	logSet int64
 }
 
@@ -34,11 +35,19 @@ func (c *Finder) Compute() {
 	if c.logSet != c.App.LogSet() {
 		c.logSet, c.table, c.fields = c.App.LogSet(), "", nil
 	}
+	if c.Query != c.shown && c.Query.Where != c.where() {
+		for i := range c.fields {
+			c.fields[i].text = "" // it is of another row
+		}
+	}
+	c.shown = c.Query
 	c.tables.Get(c.App, "/history/tables", "filter", "")
 	if !namesRow(c.Query) {
-		c.latest.Get(c.App, "/history/latest", "table", c.chosen().Name)
+		c.latest.Get(c.App, "/history/latest", "table", c.chosen().Name, "filter", term.And(c.App.Filter, c.terms(contains)))
 	}
 }
+
+func contains(column, text string) string { return term.Column(column) + " ~ " + term.Quote(text) }
 
 // chosen returns the table that is typed, with or without its database.
 func (c *Finder) chosen() (found model.HistoryTable) {
@@ -79,11 +88,13 @@ func (c *Finder) addField() {
 	}
 }
 
-func (c *Finder) where() string {
+func (c *Finder) where() string { return c.terms(term.Equals) }
+
+func (c *Finder) terms(write func(column, text string) string) string {
 	var terms []string
 	for _, f := range c.fields {
 		if f.text != "" {
-			terms = append(terms, term.Equals(f.column, f.text))
+			terms = append(terms, write(f.column, f.text))
 		}
 	}
 	return strings.Join(terms, " ")
@@ -108,7 +119,7 @@ func (c *Finder) hint() string {
 }
 
 func tableColumns() []kit.Column {
-	return []kit.Column{{Title: "Table", Width: "minmax(0,1fr)", Class: "mono"}, {Title: "Key", Width: "fit-content(40%)", Class: "mono muted"}, {Title: "Changes", Class: "num"}}
+	return []kit.Column{{Title: "Table", Width: "minmax(0,1fr)", Class: "mono"}, {Title: "Key", Width: "fit-content(30%)", Class: "mono muted"}, {Title: "Changes", Class: "num"}}
 }
 
 func (c *Finder) tableRows() (rows []kit.Row) {

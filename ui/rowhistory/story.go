@@ -3,6 +3,7 @@ package rowhistory
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"binlens/core/model"
 	"binlens/ui/format"
@@ -138,28 +139,31 @@ func (c *Story) choose(step int) {
 	}
 }
 
-// typedTime is the time in the form: that of the chosen or the last step, until another is typed.
+// typedTime is the time in the form: that of the chosen step or the last change, until another is typed.
 func (c *Story) typedTime() string {
+	h := &c.history.Value
 	if c.typing {
 		return c.time
+	} else if i := slices.IndexFunc(h.Steps, func(s model.HistoryStep) bool { return s.Number == c.step }); i >= 0 {
+		return c.App.Time(int64(h.Steps[i].Time))
+	} else if h.Last != nil {
+		return c.App.Time(int64(h.Last.Time))
 	}
-	steps := c.history.Value.Steps
-	if len(steps) == 0 {
-		return ""
-	}
-	i := slices.IndexFunc(steps, func(s model.HistoryStep) bool { return s.Number == c.step })
-	if i < 0 {
-		i = len(steps) - 1
-	}
-	return strings.Replace(c.App.Time(int64(steps[i].Time)), " ", "T", 1)
+	return ""
+}
+
+// validTime keeps a slip from failing the request, which would take the form away with the answer.
+func (c *Story) validTime() bool {
+	return slices.ContainsFunc([]string{time.DateTime, "2006-01-02 15:04", time.DateOnly}, func(layout string) bool {
+		text := strings.TrimSpace(c.typedTime())
+		_, err := time.Parse(layout, text)
+		return err == nil && len(text) == len(layout)
+	})
 }
 
 func (c *Story) showMoment() {
 	c.time, c.typing, c.step = c.typedTime(), true, 0
-	// The field leaves out seconds that are zero, and a minute would mean its end.
-	if c.moment = strings.Replace(c.time, "T", " ", 1); strings.Count(c.moment, ":") == 1 {
-		c.moment += ":00"
-	}
+	c.moment = strings.TrimSpace(c.time)
 }
 
 func (c *Story) stateTitle() string {
@@ -182,15 +186,22 @@ func fateTone(fate model.RowFate) kit.Tone {
 func stateColumns() []kit.Column {
 	return []kit.Column{
 		{Title: "Column", Width: "fit-content(40%)", Class: "mono"}, {Title: "Value", Width: "minmax(0,1fr)", Class: "wrap"},
-		{Title: "Step", Help: "The last step that logged the value", Class: "num"},
+		{Title: "As of", Help: "The last step that logged the value, where later ones left it out", Class: "num"},
 	}
 }
 
 func (c *Story) stateRows() (rows []kit.Row) {
-	for _, column := range c.history.Value.State.Columns {
+	columns, newest := c.history.Value.State.Columns, 0
+	for _, column := range columns {
+		newest = max(newest, column.Step)
+	}
+	for _, column := range columns {
 		cells := []kit.Cell{{Text: column.Name, Class: kit.When(column.Key, "key")}, {Text: "unknown", Class: "value is-not-logged"}, {}}
 		if column.Value != nil {
-			cells[1], cells[2] = values.Cell(column.Value), kit.Cell{Text: format.Count(column.Step), Do: func() { c.choose(column.Step) }}
+			cells[1] = values.Cell(column.Value)
+		}
+		if column.Value != nil && column.Step < newest {
+			cells[2] = kit.Cell{Text: "step " + format.Count(column.Step), Do: func() { c.choose(column.Step) }}
 		}
 		rows = append(rows, kit.Row{Cells: cells})
 	}

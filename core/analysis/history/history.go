@@ -60,7 +60,7 @@ func Find(ctx context.Context, log *index.Log, q model.HistoryQuery) (*Trace, er
 			return t, nil
 		}
 		search.Keys = append(search.Keys, reach(missing, t.found.Moves)...)
-		search.Moves = true
+		search.Moves, search.Clues = true, nil
 	}
 }
 

@@ -89,6 +89,7 @@ func (r *report) doubts(state *model.RowState) (doubts []string) {
 	add(to == math.MaxInt64 && (r.found.Cut || r.passesCut || !r.log.Complete), "Later changes were not searched.")
 	add(between(func(s step) bool { return s.unexplained }), "The next step found other values, so the row changed unseen.")
 	add(between(func(s step) bool { return s.mark != nil && altersPartitions(s.mark.SQL) }), "An ALTER TABLE on partitions may have removed the row.")
+	add(r.life.fate == model.RowVanished && state.Fate == model.RowExists && to == r.life.end, "The row was removed at some time that the logs do not show.")
 	add(between(undecided), "A change whose outcome the logs do not hold is left out.")
 	return doubts
 }

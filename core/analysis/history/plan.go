@@ -99,6 +99,13 @@ func (p *plan) startAt(l *lineage, period int, t *rows.Table, image []value.Valu
 	p.add(l, period, columnsOf(t, columns), nil)
 	p.start.key = newHasher().key(&p.search.Periods[period], columns, image)
 	p.search.Keys = []key{p.start.key}
+	for _, i := range columns {
+		text, reading := image[i].AppendText(nil)
+		if c := &t.Columns[i]; reading != value.Exact || !c.Type.IsInteger() && !c.Type.IsString() {
+			text = nil
+		}
+		p.search.Clues = append(p.search.Clues, literal{Text: string(text), Quoted: true})
+	}
 	return nil
 }
 

@@ -6,17 +6,24 @@ import (
 	"strconv"
 	"strings"
 
+	"binlens/core/filter/compare"
 	"binlens/core/filter/syntax"
 	"binlens/core/index"
 	"binlens/core/rowkey"
 	"binlens/core/rows"
 	"binlens/core/sqltext"
+	"binlens/core/value"
 )
 
 // literal is a value as it was typed, with the column that it was given for, if any.
 type literal struct {
 	Column, Text string
 	Quoted       bool
+}
+
+func (l literal) test(c *value.Column) compare.Test {
+	test, _ := compare.NewLiteral(l.Text, l.Quoted).Test(c, compare.Equal) // one that does not fit equals nothing
+	return test
 }
 
 var errWhere = errors.New(`write the key as 42, or as id = 42 region = 'north'`)

@@ -2,10 +2,12 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 
 	"binlens/core/decode"
+	"binlens/core/event"
 	"binlens/core/filter/compare"
 	"binlens/core/index"
 	"binlens/core/rowkey"
@@ -37,6 +39,8 @@ type target struct {
 	period                  int
 	identity, typed, stored rowkey.Key
 	tests                   []compare.Test // of the typed columns
+	// clue, if set, is in the bytes of every event that has a wanted row.
+	clue *compare.Needle
 }
 
 func scan(ctx context.Context, part *index.Part, params search) (findings, error) {
@@ -63,6 +67,7 @@ func (s *scanner) visit(e *decode.Event) error {
 	case t.period < 0:
 	case t.identity == nil:
 		s.Unmatched.add(stretch{int64(e.RowCount), e.Seq, e.Seq})
+	case t.clue != nil && t.logsWhatIsSought(&e.Rows) && !t.clue.In(e.Rows.Rows):
 	default:
 		s.rows.Reset(e.Table, &e.Rows)
 		for n := int32(0); s.rows.Next(); n++ {
@@ -111,20 +116,40 @@ func (s *scanner) prepare(t *target, p *period) {
 	t.identity, t.typed, t.stored = locate(p.Identity, t.table), locate(p.Typed, t.table), rowkey.Stored(t.table)
 	s.Rekeyed = s.Rekeyed || p.Unique && t.identity != nil && t.table.KeyKnown && !identifies(t.identity, t.table)
 	for n, i := range t.typed {
-		test, _ := compare.NewLiteral(s.Typed[n].Text, s.Typed[n].Quoted).Test(&t.table.Columns[i], compare.Equal)
-		t.tests = append(t.tests, test)
+		t.tests = append(t.tests, s.Typed[n].test(&t.table.Columns[i]))
+		if len(s.Keys) == 0 {
+			t.clue = cmp.Or(t.tests[n].Clue, t.clue)
+		}
+	}
+	for n, i := range t.identity[:min(len(t.identity), len(s.Clues))] {
+		if s.Clues[n].Text != "" {
+			t.clue = cmp.Or(s.Clues[n].test(&t.table.Columns[i]).Clue, t.clue)
+		}
 	}
 }
 
-// asked reports whether an image holds the typed values. An integer whose sign
-// is unknown holds both of its readings.
+// logsWhatIsSought reports whether the rows of an event can all be matched, so
+// that skipping it leaves none uncounted.
+func (t *target) logsWhatIsSought(r *event.RowsEvent) bool {
+	present := r.Before
+	if r.Op == event.Insert {
+		present = r.After
+	}
+	for _, i := range t.identity {
+		if !rows.Logs(present, i) {
+			return false
+		}
+	}
+	return true
+}
+
+// asked reports whether an image holds the typed values.
 func (t *target) asked(image []value.Value) bool {
 	if image == nil || t.typed == nil {
 		return false
 	}
 	for n, i := range t.typed {
-		v := &image[i]
-		if truth := t.tests[n].Of(v); truth == compare.No || truth == compare.Unknown && (v.State != value.Present || !v.Col.Type.IsInteger()) {
+		if t.tests[n].Of(&image[i]) != compare.Yes {
 			return false
 		}
 	}

@@ -26,7 +26,9 @@ type search struct {
 	Periods []period
 	Typed   []literal
 	Keys    []key
-	Moves   bool // also list the key changes of all other rows
+	// Clues are, in a first pass for one key, its values: empty where unsure.
+	Clues []literal
+	Moves bool // also list the key changes of all other rows
 }
 
 // period is a stretch of events in which a table has one name and definition.

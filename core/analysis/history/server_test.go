@@ -3,11 +3,14 @@ package history_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"binlens/core/analysis/history"
+	"binlens/core/filter"
 	"binlens/core/model"
+	"binlens/core/show"
 	"binlens/internal/dbtest"
 	"binlens/internal/opened"
 )
@@ -18,6 +21,7 @@ type story struct {
 	view                    history.View
 	steps, state            string
 	holders                 int    // if not 1
+	unnamed                 bool   // the logs lack the CREATE TABLE
 	says                    string // in a note or doubt; if empty, the state has no doubt
 }
 
@@ -73,6 +77,16 @@ func stories() []story {
 			name: "an unlogged delete", sql: "INSERT t VALUES (1,1,'x'); SET sql_log_bin=0; DELETE FROM t; SET sql_log_bin=1; INSERT t VALUES (1,2,'y')", where: "1",
 			view: history.View{Holder: 1}, holders: 2, steps: "insert", state: "removed unseen id=1 a=1 b='x'",
 		},
+		{
+			name: "two savepoints", where: "1", steps: "insert ~delete ~update", state: "exists id=1 a=1 b='x'",
+			sql: "CREATE TABLE m (i INT) ENGINE=MyISAM; INSERT t VALUES (1,1,'x'); BEGIN; INSERT t VALUES (2,2,'y'); SAVEPOINT s; DELETE FROM t; INSERT m VALUES (1);" +
+				"ROLLBACK TO s; UPDATE t SET a=5; INSERT m VALUES (2); ROLLBACK TO s; COMMIT",
+		},
+		{name: "no names", unnamed: true, sql: moves, where: "@1 = 2", steps: "insert update update update", state: "exists @1=3 @2=3 @3='x'", says: "not known to be unique"},
+		{
+			name: "no names, and columns move", unnamed: true, sql: "INSERT t VALUES (1,2,'x'); ALTER TABLE t ADD z INT DEFAULT 1 FIRST; INSERT t VALUES (1,7,7,'y')", where: "@1 = 1",
+			steps: "insert", state: "exists @1=1 @2=7 @3=7 @4='y'", says: "lack the columns",
+		},
 		{name: "a composite key", sql: "ALTER TABLE t DROP PRIMARY KEY, ADD PRIMARY KEY (id, b); INSERT t VALUES (1,1,'x'),(1,2,'y'); UPDATE t SET a=a+5", where: "1 y", steps: "insert update", state: "exists id=1 a=7 b='y'"},
 		{name: "no key", sql: "ALTER TABLE t DROP PRIMARY KEY; INSERT t VALUES (1,1,'x'),(1,2,'y'); UPDATE t SET a=7 WHERE b='x'", where: "id = 1", view: history.View{Holder: 1}, holders: 2, steps: "insert update", state: "exists id=1 a=7 b='x'", says: "not known to be unique"},
 	}
@@ -91,6 +105,9 @@ func (s story) check(t *testing.T, db *dbtest.DB) {
 	db.Exec("SET binlog_format=ROW, binlog_row_image=FULL, timestamp=DEFAULT", "DROP DATABASE IF EXISTS d")
 	db.ResetLogs()
 	db.Exec("CREATE DATABASE d", "USE d", "CREATE TABLE t (id INT PRIMARY KEY, a INT, b VARCHAR(9))")
+	if s.unnamed {
+		db.ResetLogs()
+	}
 	db.Exec(strings.Split(strings.TrimSuffix(s.sql, ";"), ";")...)
 	q := model.HistoryQuery{Table: "d.t", Where: s.where}
 	if s.table != "" {
@@ -132,6 +149,26 @@ func TestRandomKeyChangesAgreeWithTheServer(t *testing.T) {
 			if want != "" && (state(h) != want || !strings.HasSuffix(want, fmt.Sprint("=", h.Total-1)) || len(h.Notes) > 0) {
 				t.Errorf("%s: %s after %d steps, %v; want %s", image, state(h), h.Total, h.Notes, want)
 			}
+		}
+	}
+}
+
+func TestRowsWithoutAKeyOrWithVersions(t *testing.T) {
+	db := dbtest.Start(t, dbtest.MariaDB(t))
+	for _, options := range []string{"(id INT, a INT)", "(id INT PRIMARY KEY, a INT) WITH SYSTEM VERSIONING"} {
+		db.Exec("DROP DATABASE IF EXISTS d")
+		db.ResetLogs()
+		db.Exec("CREATE DATABASE d", "USE d", "CREATE TABLE t "+options, "INSERT t VALUES (1,0),(2,0)")
+		db.Exec(slices.Repeat([]string{"UPDATE t SET a=a+1"}, 30)...)
+		db.Exec("DELETE FROM t WHERE id=1")
+		log := opened.Paths(t, db.FlushLogs()...)
+		latest, err := history.Latest(t.Context(), log, filter.Spec{}, "t", show.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		h := report(t, log, model.HistoryQuery{Row: fmt.Sprint(latest[0].Seq, ".", latest[0].Row)}, history.View{})
+		if !strings.HasPrefix(state(h), "deleted id=1 a=30") || steps(h) != "insert"+strings.Repeat(" update", 30)+" delete" {
+			t.Errorf("%q: %s: %s", options, steps(h), state(h))
 		}
 	}
 }

@@ -21,7 +21,7 @@ func (r *report) sources(moment int) (sources []int) {
 	for i, s := range slices.Backward(r.steps[:moment]) {
 		if h := s.hit; h != nil && s.changesRow() && !seen[form{h.Period, h.Logged}] {
 			seen[form{h.Period, h.Logged}], sources = true, append(sources, i)
-			if h.Left != 0 && !s.unexplained {
+			if h.Left != 0 {
 				break // it logs the whole row
 			}
 		}

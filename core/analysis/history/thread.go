@@ -23,8 +23,8 @@ type threader struct {
 	lives []*life
 	// holders has the rows under each key: several only if the key is not unique.
 	holders map[key][]*life
-	// pending is where the uncommitted changes of one transaction have put rows,
-	// nil for a key that they have freed. It is dropped with that transaction.
+	// pending is where the uncommitted changes of one transaction have put rows.
+	// It is dropped with that transaction.
 	pending    map[key]*life
 	pendingTxn int64
 }
@@ -42,8 +42,8 @@ func thread(p *plan, hits []hit) []*life {
 		if h.Outcome == model.Committed {
 			t.commit(l, h)
 		} else {
-			t.pending[h.Before], t.pendingTxn = nil, h.Txn
-			t.pending[h.After] = l
+			delete(t.pending, h.Before)
+			t.pending[h.After], t.pendingTxn = l, h.Txn
 		}
 	}
 	return t.lives
@@ -51,11 +51,10 @@ func thread(p *plan, hits []hit) []*life {
 
 // rowOf returns the row that a change is to, which is new if none has its key.
 func (t *threader) rowOf(h *hit) *life {
-	moved, touched := t.pending[h.Before]
-	if h.Before != noKey && moved != nil {
+	if moved := t.pending[h.Before]; h.Before != noKey && moved != nil {
 		return moved
 	}
-	if held := t.living(h.Before, h.Seq); len(held) > 0 && !touched {
+	if held := t.living(h.Before, h.Seq); len(held) > 0 {
 		// Among rows that share a key, the one with the values that the change found.
 		const tries = 64
 		for i := len(held) - 1; i >= max(len(held)-tries, 0); i-- {

@@ -90,15 +90,11 @@ func (m *meter) beginBatch(e *decode.Event, replaces bool) {
 	clear(b.uses)
 	clear(b.fills)
 	for i := range b.uses {
-		b.uses[i].inBefore, b.uses[i].inAfter = logs(e.Rows.Before, i), logs(e.Rows.After, i)
+		b.uses[i].inBefore, b.uses[i].inAfter = rows.Logs(e.Rows.Before, i), rows.Logs(e.Rows.After, i)
 	}
 	if logged := e.Statement(); logged.Seq != m.statement.seq || logged.Size == 0 {
 		m.statement.read(logged.Seq, logged.Text[:min(len(logged.Text), logged.Size)], logged.Size <= len(logged.Text))
 	}
-}
-
-func logs(bitmap []byte, column int) bool {
-	return column/8 < len(bitmap) && bitmap[column/8]>>(column%8)&1 != 0
 }
 
 // addValues is the hot loop.

@@ -67,7 +67,7 @@ func (t *Tally) timeline(tables []*table) model.SizeTimeline {
 		}
 		line.Series = append(line.Series, series)
 	}
-	line.Series = append(line.Series, model.SizeSeries{Name: "other events", Bytes: rest})
+	line.Series = append(line.Series, model.SizeSeries{Name: "other tables and events", Bytes: rest})
 	if peak := slices.Index(totals, slices.Max(totals)); len(totals) > 1 {
 		line.Peak = rise(&line, peak, peak+1, median)
 	}
