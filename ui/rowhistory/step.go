@@ -12,7 +12,7 @@ import (
 const (
 	briefColumns   = 6
 	briefRunes     = 48
-	statementRunes = 400
+	statementRunes = 1024 // more than the engine sends
 )
 
 // Step draws one step of a history: in brief, or whole once it is chosen.
@@ -83,10 +83,18 @@ func (c *Step) briefs() (shown []brief, more int) {
 			more++
 			continue
 		}
-		b.before.Text, b.after.Text = format.Line(b.before.Text, briefRunes), format.Line(b.after.Text, briefRunes)
+		b.before.Text, b.after.Text = shorten(b.before.Text), shorten(b.after.Text)
 		shown = append(shown, b)
 	}
 	return shown, more
+}
+
+// shorten does not count what it cuts, since the engine may have cut more.
+func shorten(text string) string {
+	if runes := []rune(text); len(runes) > briefRunes {
+		return string(runes[:briefRunes]) + "…"
+	}
+	return text
 }
 
 func (c *Step) shown() []brief {

@@ -21,6 +21,7 @@ type story struct {
 	view                    history.View
 	steps, state            string
 	holders                 int    // if not 1
+	mariaDB                 bool   // MySQL does not log what the story needs
 	unnamed                 bool   // the logs lack the CREATE TABLE
 	says                    string // in a note or doubt; if empty, the state has no doubt
 }
@@ -78,7 +79,7 @@ func stories() []story {
 			view: history.View{Holder: 1}, holders: 2, steps: "insert", state: "removed unseen id=1 a=1 b='x'",
 		},
 		{
-			name: "two savepoints", where: "1", steps: "insert ~delete ~update", state: "exists id=1 a=1 b='x'",
+			name: "two savepoints", mariaDB: true, where: "1", steps: "insert ~delete ~update", state: "exists id=1 a=1 b='x'",
 			sql: "CREATE TABLE m (i INT) ENGINE=MyISAM; INSERT t VALUES (1,1,'x'); BEGIN; INSERT t VALUES (2,2,'y'); SAVEPOINT s; DELETE FROM t; INSERT m VALUES (1);" +
 				"ROLLBACK TO s; UPDATE t SET a=5; INSERT m VALUES (2); ROLLBACK TO s; COMMIT",
 		},
@@ -96,7 +97,9 @@ func TestStoriesOnRealServers(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, in dbtest.Install) {
 		server := dbtest.Start(t, in)
 		for _, s := range stories() {
-			t.Run(s.name, func(t *testing.T) { s.check(t, server.For(t)) })
+			if in.MariaDB || !s.mariaDB {
+				t.Run(s.name, func(t *testing.T) { s.check(t, server.For(t)) })
+			}
 		}
 	})
 }

@@ -27,6 +27,7 @@ type batch struct {
 	bytes        int64 // of its rows
 	head         int64 // of an event without its rows and checksum
 	checksum     int64
+	fragmenting  int64  // the bytes that cutting its events added
 	uses         []use  // by column
 	fills        []fill // by the setting that is tried
 }
@@ -52,6 +53,7 @@ func (m *meter) addRows(e *decode.Event, picked filter.Rows) (leftOut int64) {
 		m.beginBatch(e, replaces)
 	}
 	b.events, b.last = b.events+1, e.Seq
+	b.fragmenting += fragmentCost(int64(e.Fragment.Total), b.checksum)
 	for n, all := 0, picked.All(); m.rows.Next(); n++ {
 		row := &m.rows.Row
 		size := int64(row.End - row.Start)

@@ -109,5 +109,6 @@ func (b *batch) change(m images) int64 {
 		perEvent := max(room*b.rows/max(bytes, 1), 1)
 		events = min(ceiling(b.rows, perEvent), b.events)
 	}
-	return bytes - b.bytes + (events-b.events)*(b.head+b.checksum)
+	fewerFragments := int64(float64(b.fragmenting) * float64(b.bytes-bytes) / float64(b.bytes))
+	return bytes - b.bytes + (events-b.events)*(b.head+b.checksum) - fewerFragments
 }
