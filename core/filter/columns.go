@@ -176,7 +176,7 @@ func (t *columnTest) event(e *decode.Event) verdict {
 	if before == nil {
 		before = after
 	}
-	if t.tests == nil || len(b.tests) > maxClues || b.index >= e.Rows.Columns || before[b.index/8]&(1<<(b.index%8)) == 0 || e.Rows.Partial {
+	if t.tests == nil || len(b.tests) > maxClues || b.index >= e.Rows.Columns || !rows.Logs(before, b.index) || e.Rows.Partial {
 		return byRow
 	}
 	for i := range b.tests {

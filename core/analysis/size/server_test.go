@@ -78,12 +78,12 @@ func tableOf(t *testing.T, r model.SizeReport, name string) model.SizeTable {
 }
 
 // againstImages compares the estimates for each table with what the server writes under each setting.
-func againstImages(t *testing.T, db *dbtest.DB, sql []string, check func(what string, estimate model.SizeEstimate, real int64)) {
+func againstImages(t *testing.T, db *dbtest.DB, sql []string, check func(what string, estimate model.SizeEstimate, written int64)) {
 	full := measure(t, logOf(t, db, "binlog_row_image=FULL", sql), "", size.Settings{})
 	for _, image := range []string{"MINIMAL", "NOBLOB"} {
-		for _, real := range logOf(t, db, "binlog_row_image="+image, sql).Tables {
-			table := tableOf(t, full, real.DB+"."+real.Name)
-			check(image+" "+table.Name, map[string]model.SizeEstimate{"MINIMAL": table.Minimal, "NOBLOB": table.NoBlob}[image], real.Bytes)
+		for _, written := range logOf(t, db, "binlog_row_image="+image, sql).Tables {
+			table := tableOf(t, full, written.DB+"."+written.Name)
+			check(image+" "+table.Name, map[string]model.SizeEstimate{"MINIMAL": table.Minimal, "NOBLOB": table.NoBlob}[image], written.Bytes)
 		}
 	}
 }
@@ -95,10 +95,10 @@ func TestImageEstimatesAreWithinTwoPercentOfTheServer(t *testing.T) {
 		}
 		db := dbtest.Start(t, in)
 		worst := 0.0
-		near := func(what string, estimate model.SizeEstimate, real int64) {
-			off := math.Abs(float64(estimate.Bytes-real)) / float64(real)
+		near := func(what string, estimate model.SizeEstimate, written int64) {
+			off := math.Abs(float64(estimate.Bytes-written)) / float64(written)
 			if worst = max(worst, off); off > 0.02 {
-				t.Errorf("%s: estimated %d, the server wrote %d", what, estimate.Bytes, real)
+				t.Errorf("%s: estimated %d, the server wrote %d", what, estimate.Bytes, written)
 			}
 		}
 		db.Exec("SET " + statementsVariable(in) + "=ON")
@@ -107,10 +107,10 @@ func TestImageEstimatesAreWithinTwoPercentOfTheServer(t *testing.T) {
 		t.Logf("with statements, the worst table is off by %.2f%%", 100*worst)
 
 		db.Exec("SET " + statementsVariable(in) + "=OFF")
-		againstImages(t, db, shop(in), func(what string, estimate model.SizeEstimate, real int64) {
-			t.Logf("without statements, %s: %+v, the server wrote %d", what, estimate, real)
-			if float64(real) > 1.02*float64(estimate.AtMost) {
-				t.Errorf("%s: estimated at most %d, the server wrote %d", what, estimate.AtMost, real)
+		againstImages(t, db, shop(in), func(what string, estimate model.SizeEstimate, written int64) {
+			t.Logf("without statements, %s: %+v, the server wrote %d", what, estimate, written)
+			if float64(written) > 1.02*float64(estimate.AtMost) {
+				t.Errorf("%s: estimated at most %d, the server wrote %d", what, estimate.AtMost, written)
 			}
 		})
 	})
@@ -128,8 +128,8 @@ func TestAnotherMaxSizeGivesTheServersEvents(t *testing.T) {
 		}
 		for from, r := range reports {
 			for _, s := range r.Batching.Settings {
-				if real, ran := reports[s.Value]; ran && (s.Events != real.Batching.Events || s.Cut != real.Batching.Split || r.Bytes+s.Change != real.Bytes) {
-					t.Errorf("from %d: %+v; the server split %d batches, wrote %d events and %+d bytes", from, s, real.Batching.Split, real.Batching.Events, real.Bytes-r.Bytes)
+				if written, ran := reports[s.Value]; ran && (s.Events != written.Batching.Events || s.Cut != written.Batching.Split || r.Bytes+s.Change != written.Bytes) {
+					t.Errorf("from %d: %+v; the server split %d batches, wrote %d events and %+d bytes", from, s, written.Batching.Split, written.Batching.Events, written.Bytes-r.Bytes)
 				}
 			}
 		}
