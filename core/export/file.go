@@ -101,8 +101,8 @@ func (f File) startIsHidden(ctx context.Context, shown show.Options) (hidden boo
 			hidden = show.HoldsSecret(e.Query.SQL, e.ClientCharset()) || secrets.InVariables(e.Query.SQL)
 		} else if e.Kind == event.UserVar {
 			hidden = shown.HidesVariable(ctx, f.log, e)
-		} else {
-			hidden = secrets.InStatement(e.AppendInfo(nil))
+		} else if e.Kind == event.RowsQuery || e.Kind == event.AnnotateRows {
+			hidden = show.HoldsSecret(event.StatementText(e.Format, e.Data), e.ClientCharset())
 		}
 		if e.Outcome == model.Committed && (picked.Count > 0 || f.format != model.ExportJSONLines && f.format != model.ExportRowsCSV && e.Verb.IsWrite()) {
 			changes++
