@@ -33,7 +33,6 @@ func features() []feature {
 	)
 	return []feature{
 		{"open", "Page, pick to ready", inPage(open), []peer{goMySQL, decode}},
-		{"search", "Page, value search", inPage(search), []peer{grep}},
 		{"jump", "Page, slowest of 10 jumps", whenReady("slowestJump(10)"), nil},
 		{"scroll", "Page, 95th percentile frame", whenReady("scrollFrame(0.95)"), nil},
 		{"search", "Page, value search", whenReady("timeSearch(`'" + needle + "'`)"), []peer{grep}},

@@ -60,14 +60,6 @@ func whenReady(expression string) trial {
 	})
 }
 
-func search(t browser.T, s *subject) sample {
-	page, _ := pick(t, s)
-	page.Type("#filter", `"`+needle+`"`)
-	browser.Eval[bool](page, "globalThis.searching = timeSearch(); true")
-	page.Press(kb.Enter)
-	return sample{time: browser.Eval[milliseconds](page, "searching").duration(), memory: page.WasmMemory()}
-}
-
 // undoAll times the plan and the script, which is counted in place of being stored.
 func undoAll(t browser.T, s *subject) sample {
 	page, _ := pick(t, s)

@@ -44,12 +44,6 @@ async function timeOpening() {
   return { firstRows: firstRows - start, ready: ready - start, events: Number(eventGrid().ariaRowCount) };
 }
 
-/** @returns {Promise<number>} from the next key to the final count of a search that finds nothing */
-async function timeSearch() {
-  const start = await next("keydown");
-  return (await when(() => document.querySelector(".filter-tally")?.textContent?.trim() === "0 events")) - start;
-}
-
 /**
  * @param {number} jumps how many places to drag the scrollbar to
  * @returns {Promise<number>} the longest wait for rows
