@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"binlens/core/analysis/size"
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 )
 
 func sizeCommand(flags *flag.FlagSet) func(c *call) error {

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"binlens/core/analysis/summary"
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 )
 
 // statementRunes is how much of a statement a line of the summary holds.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"time"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 )
 
 func (r *report) problems() {

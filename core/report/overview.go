@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 )
 
 func (r *report) activity() {

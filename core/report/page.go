@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"binlens/ui/format"
+	"binlens/core/format"
 )
 
 //go:embed report.css

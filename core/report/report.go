@@ -11,10 +11,10 @@ import (
 	"binlens/core/analysis/summary"
 	"binlens/core/filter"
 	"binlens/core/filter/syntax"
+	"binlens/core/format"
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/show"
-	"binlens/ui/format"
 )
 
 // The lengths of rankings, and of the lists of tables, DDL and findings.

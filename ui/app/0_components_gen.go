@@ -15,7 +15,7 @@ import "binlens/ui/kit"
 
 import "strings"
 
-import "binlens/ui/format"
+import "binlens/core/format"
 
 import "binlens/ui/state"
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/vugu/vugu/js"
 
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/ui/files"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

@@ -3,8 +3,8 @@ package app
 import (
 	"cmp"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/state"
 )
 

@@ -11,7 +11,7 @@ import js "github.com/vugu/vugu/js"
 import "log"
 
 import "binlens/core/model"
-import "binlens/ui/format"
+import "binlens/core/format"
 import "binlens/ui/kit"
 
 import "binlens/ui/detail/images"

@@ -7,11 +7,11 @@ import (
 
 	"github.com/vugu/vugu"
 
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/ui/detail/fields"
 	"binlens/ui/detail/images"
 	"binlens/ui/detail/pictures"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

@@ -3,9 +3,9 @@ package detail
 import (
 	"slices"
 
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/ui/detail/fields"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 	"binlens/ui/values"

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

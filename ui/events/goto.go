@@ -1,9 +1,9 @@
 package events
 
 import (
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/ui/bridge"
-	"binlens/ui/format"
 	"binlens/ui/state"
 )
 

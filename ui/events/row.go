@@ -2,8 +2,8 @@ package events
 
 import (
 	"binlens/core/filter/term"
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 	"binlens/ui/undo"

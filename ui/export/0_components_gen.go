@@ -13,7 +13,7 @@ import "log"
 import "binlens/ui/kit"
 
 import "binlens/ui/caveats"
-import "binlens/ui/format"
+import "binlens/core/format"
 
 import "binlens/ui/undo"
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"binlens/core/filter/term"
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/ui/bridge"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

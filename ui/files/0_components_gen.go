@@ -15,7 +15,7 @@ import "binlens/ui/kit"
 import "strings"
 
 import "cmp"
-import "binlens/ui/format"
+import "binlens/core/format"
 
 func (c *Alerts) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 

@@ -11,7 +11,7 @@ import js "github.com/vugu/vugu/js"
 import "log"
 
 import "strings"
-import "binlens/ui/format"
+import "binlens/core/format"
 import "binlens/ui/kit"
 
 func (c *Bar) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {

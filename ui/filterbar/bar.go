@@ -9,8 +9,8 @@ import (
 	js "github.com/vugu/vugu/js"
 
 	"binlens/core/filter/syntax"
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/state"
 )
 

@@ -1,8 +1,8 @@
 package filterbar
 
 import (
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/state"
 )
 

@@ -1,10 +1,10 @@
 package health
 
 import (
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/ui/export"
 	"binlens/ui/files"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

@@ -5,8 +5,8 @@ package health
 import (
 	"github.com/vugu/vugu"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/vugu/vugu"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

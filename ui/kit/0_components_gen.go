@@ -11,7 +11,7 @@ import js "github.com/vugu/vugu/js"
 import "log"
 
 import "cmp"
-import "binlens/ui/format"
+import "binlens/core/format"
 
 func (c *Await) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 

@@ -4,7 +4,7 @@ import (
 	"github.com/vugu/vugu"
 	"github.com/vugu/vugu/js"
 
-	"binlens/ui/format"
+	"binlens/core/format"
 	"binlens/ui/state"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/vugu/vugu"
 
-	"binlens/ui/format"
+	"binlens/core/format"
 )
 
 // tableStep is how many rows a Table shows at first, and adds on request.

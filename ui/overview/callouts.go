@@ -3,8 +3,8 @@ package overview
 import (
 	"strings"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/timeline"
 	"binlens/ui/transactions"

@@ -2,7 +2,7 @@ package overview
 
 import (
 	"binlens/core/filter/term"
-	"binlens/ui/format"
+	"binlens/core/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"binlens/core/filter/term"
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 )
 

@@ -4,8 +4,8 @@ package overview
 import (
 	"time"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

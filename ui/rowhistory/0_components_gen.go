@@ -10,7 +10,7 @@ import "github.com/vugu/vugu"
 import js "github.com/vugu/vugu/js"
 import "log"
 
-import "binlens/ui/format"
+import "binlens/core/format"
 import "binlens/ui/kit"
 
 import "binlens/core/filter/term"

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"binlens/core/filter/term"
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

@@ -2,8 +2,8 @@ package size
 
 import (
 	"binlens/core/filter/term"
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

@@ -10,9 +10,9 @@ import (
 
 	"github.com/vugu/vugu"
 
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/ui/bridge"
-	"binlens/ui/format"
 )
 
 // Window is what the state needs from the browser's window.

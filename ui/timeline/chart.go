@@ -7,7 +7,7 @@ import (
 
 	"github.com/vugu/vugu"
 
-	"binlens/ui/format"
+	"binlens/core/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"binlens/core/filter/term"
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 	"binlens/ui/undo"

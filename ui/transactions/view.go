@@ -8,8 +8,8 @@ import (
 
 	"github.com/vugu/vugu"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/state"
 )
 

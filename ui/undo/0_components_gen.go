@@ -15,7 +15,7 @@ import "binlens/ui/kit"
 import "cmp"
 import "binlens/core/model"
 
-import "binlens/ui/format"
+import "binlens/core/format"
 
 func (c *Action) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 

@@ -1,8 +1,8 @@
 package undo
 
 import (
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 	"binlens/ui/values"

@@ -12,7 +12,7 @@ import "log"
 
 import "binlens/ui/kit"
 
-import "binlens/ui/format"
+import "binlens/core/format"
 
 func (c *Change) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 

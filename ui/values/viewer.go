@@ -7,9 +7,9 @@ import (
 
 	"github.com/vugu/vugu/js"
 
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/ui/bridge"
-	"binlens/ui/format"
 	"binlens/ui/hexview"
 	"binlens/ui/state"
 )

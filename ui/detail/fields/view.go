@@ -7,8 +7,8 @@ import (
 
 	"github.com/vugu/vugu"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/hexview"
 	"binlens/ui/kit"
 	"binlens/ui/state"

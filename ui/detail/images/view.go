@@ -3,10 +3,10 @@ package images
 
 import (
 	"binlens/core/filter/term"
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/ui/bridge"
 	"binlens/ui/files"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 	"binlens/ui/undo"

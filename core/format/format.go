@@ -1,5 +1,5 @@
 // Package format writes counts, sizes, durations, times and log text the one
-// way that the page shows them.
+// way that the page, the CLI and reports show them.
 package format
 
 import (
