@@ -117,7 +117,7 @@ func (s *scanner) name(t sqltext.Token) {
 		s.identified, s.setPassword = true, true
 	case t.IsAny("CREATE", "ALTER"):
 		s.defines = true
-	case t.IsAny("INSERT", "REPLACE", "UPDATE", "DELETE"):
+	case t.IsAny("INSERT", "REPLACE", "UPDATE", "DELETE") && !s.last.IsAny("ON", "OR"):
 		s.writes, s.defines = !s.grants, false
 	case t.IsAny("GRANT", "REVOKE"):
 		s.grants = true
@@ -161,7 +161,7 @@ func (s *scanner) secretName(next sqltext.Token) {
 	}
 }
 
-// maxColumns keeps the search for a secret column short. No table has as many.
+// maxColumns is the most password columns of one statement, which keeps the search for them short.
 const maxColumns = 64
 
 func (s *scanner) expectsSecret() bool {

@@ -52,7 +52,7 @@ var statements = []string{
 
 	`CREATE USER a IDENTIFIED BY ''`,
 	`GRANT SELECT ON mysql.user TO 'a'@'h'`,
-	`CREATE TABLE user (password VARCHAR(60) DEFAULT 'none' COMMENT 'the password', b CHAR(1) DEFAULT 'x', KEY (password(10)))`,
+	`CREATE TABLE user (password VARCHAR(60) DEFAULT 'none' COMMENT 'the password', b CHAR(1) DEFAULT 'x', t TIMESTAMP ON UPDATE NOW(), KEY (password(10)))`,
 	`INSERT INTO user VALUES ('it\'s identified by a number', 'Forgot your password?', 'http://h:8080/a@b')`,
 	`UPDATE servers SET host = 'h', password_changed = '2026-01-01'`,
 }

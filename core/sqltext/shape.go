@@ -13,7 +13,7 @@ func AppendShape(dst, sql []byte) []byte {
 	for c := unambiguous(sql); c.Token.Type != EOF; {
 		t := c.Take()
 		switch {
-		case isLiteral(t) || t.Is("NULL") && !s.endsWith(" IS") && !s.endsWith(" NOT"):
+		case isLiteral(t) || t.IsAny("NULL", "TRUE", "FALSE") && !s.endsWith(" IS") && !s.endsWith(" NOT"):
 			s.literal(t)
 		case isIntroducer(t, c.Token), t.IsAny("-", "+") && c.Token.Type == Number && !s.operand:
 		case t.Is(";") && c.Token.Type == EOF:
