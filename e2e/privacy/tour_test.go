@@ -57,7 +57,9 @@ func (t tour) views() {
 // event opens the first event that a filter selects, which has a type.
 func (t tour) event(filter, eventType string) {
 	t.filter(filter)
-	t.ClickText(eventCell, eventType)
+	t.stop(filter)
+	// Not with the mouse: the timeline may still move the rows.
+	t.Wait(fmt.Sprintf(`(cell => (cell?.click(), cell))([...document.querySelectorAll(%q)].find(e => e.textContent.includes(%q)))`, eventCell, eventType))
 	t.WaitText(".detail-identity", eventType)
 	t.tabs(filter, detailTabs)
 }
