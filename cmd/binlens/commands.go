@@ -26,6 +26,8 @@ func commands() []command {
 		{"sql", "write a script that replays the selected changes", sqlCommand},
 		{"pitr", "print the commands that recover up to, or without, the selected transactions", plain(printRecovery)},
 		{"extract", "write the selected transactions as a smaller binlog", extractCommand},
+		{"compare", "find where the logs of two servers differ, or match a position", compareCommand},
+		{"recovery", "say what crash recovery would do", recoveryCommand},
 		{"verify", "check every byte and list each problem", plain(verify)},
 	}
 }

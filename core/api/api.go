@@ -38,6 +38,7 @@ func New(host session.Host) http.Handler {
 	s.routeHistory(mux)
 	s.routeSize(mux)
 	s.routeHealth(mux)
+	s.routeCompare(mux)
 	s.routeUndo(mux)
 	s.routeWorkload(mux)
 	s.routeExport(mux)

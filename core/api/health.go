@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"binlens/core/analysis/problems"
+	"binlens/core/analysis/recovery"
 	"binlens/core/model"
 )
 
@@ -16,4 +17,5 @@ func (s *server) routeHealth(mux *http.ServeMux) {
 		health, err := problems.Examine(r.ctx, r.log, status.Inputs)
 		return r.show().Health(health), err
 	}))
+	mux.Handle("GET /recovery", answer(s, func(r *request) ([]model.Recovery, error) { return recovery.Of(r.ctx, r.log) }))
 }

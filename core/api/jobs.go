@@ -3,6 +3,7 @@ package api
 import (
 	"slices"
 
+	"binlens/core/analysis/compare"
 	"binlens/core/analysis/history"
 	"binlens/core/analysis/hotspots"
 	"binlens/core/analysis/lag"
@@ -22,6 +23,7 @@ import (
 // jobs lists the work that this engine does for another one.
 func jobs() []pool.Servable[decode.Catalog] {
 	return slices.Concat(
+		compare.Jobs(),
 		export.Jobs(),
 		replay.Jobs(),
 		filter.Jobs(),

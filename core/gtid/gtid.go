@@ -75,3 +75,11 @@ func ValidTag(tag string) bool {
 	}
 	return tag != "" && len(tag) <= MaxTagLength
 }
+
+// Label is String, but empty for an anonymous transaction, which has no identity.
+func (g GTID) Label() string {
+	if g.Kind == Anonymous {
+		return ""
+	}
+	return g.String()
+}

@@ -28,9 +28,13 @@ func order(files []*probed) (chains [][]*probed, skipped []Skipped) {
 			chains[i] = append(chains[i], f)
 		}
 	}
-	for i, chain := range chains {
-		numberByName(chain)
-		chains[i] = sortChain(chain)
+	byID := chains
+	chains = nil
+	for _, files := range byID {
+		numberByName(files)
+		for _, chain := range separateTwins(files) {
+			chains = append(chains, sortChain(chain))
+		}
 	}
 	slices.SortStableFunc(chains, func(a, b []*probed) int {
 		return cmp.Or(compareBools(a[0].Relay, b[0].Relay), cmp.Compare(a[0].Created, b[0].Created), cmp.Compare(a[0].ServerID, b[0].ServerID))
@@ -84,12 +88,12 @@ func readFull(r io.ReaderAt, b []byte, offset int64) bool {
 // numberByName numbers the files that do not end in a Rotate by their names,
 // unless the others show that the files were renamed.
 func numberByName(chain []*probed) {
-	if slices.ContainsFunc(chain, func(f *probed) bool { return f.certain && numberOf(f.Name) != f.Number }) {
+	if slices.ContainsFunc(chain, func(f *probed) bool { return f.certain && NumberOf(f.Name) != f.Number }) {
 		return
 	}
 	for _, f := range chain {
 		if !f.certain {
-			f.Number = numberOf(f.Name)
+			f.Number = NumberOf(f.Name)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"sync"
 
 	"binlens/core/decode"
 	"binlens/core/event"
@@ -26,8 +27,10 @@ type probed struct {
 	context  stream.Context // at its first transaction
 	readable bool
 	hasTxn   bool
-	closedAt uint32 // the time of its closing Rotate
-	certain  bool   // Number comes from the content, not the name
+	closedAt uint32        // the time of its closing Rotate
+	first    decode.Txn    // its first transaction, as it begins
+	lastTime func() uint32 // read only if there is a doubt about the writer
+	certain  bool          // Number comes from the content, not the name
 }
 
 func probe(ctx context.Context, in Input, workshop *decode.Workshop) (*probed, error) {
@@ -35,6 +38,7 @@ func probe(ctx context.Context, in Input, workshop *decode.Workshop) (*probed, e
 	p.Bind(in.Log)
 	catalog := &decode.Catalog{Files: []decode.File{p.File.File}}
 	workshop.Attach(catalog)
+	p.lastTime = sync.OnceValue(func() uint32 { return p.readLastTime(ctx, catalog) })
 	d, err := catalog.Decoder(ctx, decode.Mark{Point: stream.Start(in.Log)}, stream.Plan{})
 	if err != nil {
 		return nil, err
@@ -48,7 +52,7 @@ func probe(ctx context.Context, in Input, workshop *decode.Workshop) (*probed, e
 		p.Number, p.certain = int64(in.Log.Paged.Number), true
 	} else if h, next, ok := d.Stream().ClosingRotate(); ok && p.readable && (!p.Relay || h.ServerID == p.ServerID) {
 		p.Next, p.closedAt = next, h.Time
-		if n := numberOf(next); n > 0 {
+		if n := NumberOf(next); n > 0 {
 			p.Number, p.certain = n-1, true
 		}
 	}
@@ -69,7 +73,9 @@ func (p *probed) learn(e *decode.Event) {
 		p.Relay = true
 	}
 	e.File.Relay, e.File.ServerID = p.Relay, p.ServerID
-	p.hasTxn = e.Txn != nil
+	if p.hasTxn = e.Txn != nil; p.hasTxn {
+		p.first = *e.Txn
+	}
 	var list event.GTIDListEvent
 	if (e.Kind == event.PreviousGTIDs || e.Kind == event.GTIDList) && e.ServerID == p.ServerID && list.Parse(e.Format, e.Data, nil) == nil {
 		p.Previous.AddSet(list.Set)
@@ -79,8 +85,8 @@ func (p *probed) learn(e *decode.Event) {
 	}
 }
 
-// numberOf returns the number in a name such as binlog.000012 or binlog.000012.gz, or -1.
-func numberOf(name string) int64 {
+// NumberOf returns the number in a name such as binlog.000012 or binlog.000012.gz, or -1.
+func NumberOf(name string) int64 {
 	const digits = 6
 	parts := strings.Split(name, ".")
 	for i := len(parts) - 1; i > 0; i-- {

@@ -14,6 +14,9 @@ import (
 // ErrStop is what a visitor returns to end a walk early without an error.
 var ErrStop = errors.New("stop the walk")
 
+// blocksAtOnce is how far a walk plans its reads.
+const blocksAtOnce = 16
+
 // Visitor is given each event of a walk. The event is valid only during the call.
 type Visitor func(e *decode.Event) error
 
@@ -90,13 +93,17 @@ func (p *Part) walk(ctx context.Context, s *Span, visit Visitor) error {
 	defer d.Close()
 	for e := &d.Event; e.Seq+1 < s.EndSeq; {
 		if !d.Next() {
-			return cmp.Or(d.Err(), fmt.Errorf("%s: the file has changed since it was opened; open it again, or copy it first", e.File.Name))
+			return endedEarly(d)
 		}
 		if err := visit(e); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func endedEarly(d *decode.Decoder) error {
+	return cmp.Or(d.Err(), fmt.Errorf("%s: the file has changed since it was opened; open it again, or copy it first", d.Event.File.Name))
 }
 
 // Transactions visits, in order and with its final totals, each transaction
@@ -119,7 +126,6 @@ func (p *Part) Transactions(ctx context.Context, s *Span, visit func(t *decode.T
 
 // Walk visits the events from one Seq up to but not including another, on the caller's goroutine.
 func (l *Log) Walk(ctx context.Context, from, to int64, visit Visitor) error {
-	const blocksAtOnce = 16
 	from, to = max(from, 0), min(to, l.Events)
 	if from >= to {
 		return nil

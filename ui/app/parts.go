@@ -3,6 +3,7 @@ package app
 import (
 	"github.com/vugu/vugu"
 
+	"binlens/ui/compare"
 	"binlens/ui/detail"
 	"binlens/ui/events"
 	"binlens/ui/export"
@@ -34,6 +35,7 @@ func NewFrame() *Frame {
 		state.RowsView:         &rowhistory.View{},
 		state.SizeView:         &size.View{},
 		state.HealthView:       &health.View{},
+		state.CompareView:      &compare.View{},
 	}
 	frame.actions = []vugu.Builder{
 		&events.GoTo{},

@@ -6,6 +6,7 @@ import (
 	"binlens/ui/export"
 	"binlens/ui/files"
 	"binlens/ui/kit"
+	"binlens/ui/spots"
 	"binlens/ui/state"
 )
 
@@ -70,7 +71,7 @@ func (c *Problems) rows(blindSpots bool) (rows []kit.Row) {
 		if concern.BlindSpot == blindSpots {
 			rows = append(rows, kit.Row{Cells: []kit.Cell{
 				{Badge: concern.Label, Tone: concernTone(concern)},
-				spotCell(c.App, concern.Spot),
+				spots.Cell(c.App, concern.Spot),
 				{Text: format.Line(concern.Message, longestMessage)},
 				c.next(concern),
 			}})
@@ -101,7 +102,7 @@ func (c *Problems) next(concern model.Concern) kit.Cell {
 	case concern.NeedsFile:
 		return kit.Cell{Text: "Add files…", Do: func() { files.Open(c.App) }}
 	case concern.Filter != "":
-		return kit.Cell{Text: "Show events", Do: func() { showEvents(c.App, concern.Filter) }}
+		return kit.Cell{Text: "Show events", Do: func() { spots.Filter(c.App, concern.Filter) }}
 	}
 	return kit.Cell{}
 }
