@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"binlens/core/event"
 	"binlens/core/stream"
 )
 
@@ -18,9 +19,11 @@ type Mark struct {
 
 // OpenState is what a decoder remembers in the middle of a transaction.
 type OpenState struct {
-	Txn       *Txn
-	Lost      bool
-	Maps      []string // the Table_map events in force
+	Txn  *Txn
+	Lost bool
+	Maps []string // the Table_map events in force
+	// MapFormat is theirs. A relay log can start, with no format yet, while they hold.
+	MapFormat *event.Format
 	Statement Statement
 	Session   []byte
 }
@@ -76,9 +79,10 @@ func (d *Decoder) restore(open *OpenState) {
 	}
 	d.session = append(d.session, open.Session...)
 	d.statement = Statement{open.Statement.Seq, open.Statement.Size, append(d.statement.Text, open.Statement.Text...)}
+	d.maps.use(open.MapFormat, d.Event.File.Server)
 	for _, data := range open.Maps {
 		// It was read once, so it cannot fail now.
-		_, _ = d.addMap([]byte(data))
+		_, _ = d.addMap(open.MapFormat, []byte(data))
 	}
 }
 
@@ -103,7 +107,7 @@ func (d *Decoder) Mark() Mark {
 		m.Open.Statement = d.statement
 		m.Open.Statement.Text = slices.Clone(d.statement.Text)
 		for _, t := range d.inForce {
-			m.Open.Maps = append(m.Open.Maps, t.table.WithID(t.id))
+			m.Open.Maps, m.Open.MapFormat = append(m.Open.Maps, t.table.WithID(t.id)), t.table.format
 		}
 	}
 	return m

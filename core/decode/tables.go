@@ -26,6 +26,7 @@ type Map struct {
 	// hold what an earlier visitor left, so the record must point back at the map.
 	Slot int
 
+	format   *event.Format
 	key      string // the part of Data after the table id
 	resolved *rows.Table
 	from, to int64
@@ -71,16 +72,16 @@ func (c *mapCache) find(f *event.Format, data, key []byte) (*Map, error) {
 	if c.bytes += len(data); c.byKey == nil || c.bytes > mapCacheBytes {
 		c.byKey, c.bytes = map[string]*Map{}, len(data)
 	}
-	m := &Map{Data: string(data), Logged: table}
+	m := &Map{Data: string(data), Logged: table, format: f}
 	m.key = m.Data[len(data)-len(key):]
 	c.byKey[m.key] = m
 	return m, nil
 }
 
 // addMap puts a Table_map event in force.
-func (d *Decoder) addMap(data []byte) (*Map, error) {
+func (d *Decoder) addMap(f *event.Format, data []byte) (*Map, error) {
 	const flagsSize = 2
-	id, rest, ok := event.TableID(d.Event.Format, data)
+	id, rest, ok := event.TableID(f, data)
 	if !ok {
 		return nil, errors.New("it is cut short")
 	}
@@ -88,7 +89,7 @@ func (d *Decoder) addMap(data []byte) (*Map, error) {
 	m := d.maps.recent[id%recentMaps]
 	if m == nil || m.key != string(key) {
 		var err error
-		if m, err = d.maps.find(d.Event.Format, data, key); err != nil {
+		if m, err = d.maps.find(f, data, key); err != nil {
 			d.inForce = slices.DeleteFunc(d.inForce, func(t tableRef) bool { return t.id == id })
 			return nil, err
 		}
@@ -109,7 +110,7 @@ func (d *Decoder) addMap(data []byte) (*Map, error) {
 
 func (d *Decoder) readTableMap() {
 	d.join(true)
-	m, err := d.addMap(d.Event.Data)
+	m, err := d.addMap(d.Event.Format, d.Event.Data)
 	if err != nil {
 		d.reject(err)
 		d.txn.Damaged = true

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"binlens/core/decode"
+	"binlens/core/event"
 	"binlens/core/gtid"
 	"binlens/core/model"
 	"binlens/internal/fixture"
@@ -131,5 +132,25 @@ func TestEveryEventIsFoundByPositionAndGTID(t *testing.T) {
 				t.Fatalf("%s gives event %d, error %v", text, seq, err)
 			}
 		}
+	}
+}
+
+// A MariaDB replica rotates its relay log at any event.
+func TestAStatementGoesOnInTheNextRelayLog(t *testing.T) {
+	s := fixture.Get(t, "mysql-8.4/relay")
+	all := read(t, s)
+	want := rowCount(build(t, all, 0, 1, 0))
+	for name, data := range read(t, s) {
+		events := split(data)
+		if cut := find(events, event.TableMap) + 1; cut > 0 {
+			heading := events[:find(events[1:], event.FormatDescription)+2]
+			rest := join(slices.Concat(heading, events[cut:]))
+			log := build(t, files{name: join(events[:cut]), "rest": rest}, 0, 1, 0)
+t.Log(name, messages(log), log.Files[0].Name, rowCount(log), want)
+			walk(t, log, func(e *decode.Event) { want -= int64(e.RowCount) })
+		}
+	}
+	if want != 0 {
+		t.Errorf("%d rows are lost", want)
 	}
 }

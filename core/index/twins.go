@@ -99,12 +99,16 @@ func rivals(a, b *probed) bool {
 	if !a.hasTxn || !b.hasTxn || a.Log.Headless || b.Log.Headless {
 		return false
 	}
+	// A damaged copy starts like the original.
+	if a.Created == b.Created && (a.first == b.first || a.first.Damaged || b.first.Damaged) {
+		return false
+	}
 	overlap := int64(min(a.lastTime(), b.lastTime())) - int64(max(a.Created, b.Created))
 	if a.Number != b.Number || a.Number < 0 {
-		return overlap > overlapSeconds && a.Created != b.Created
+		return overlap > overlapSeconds
 	}
-	// A damaged copy starts like the original, and a file from after a reset starts later.
-	return otherUUID(a, b) || overlap > 0 && (a.Created != b.Created || a.first != b.first && !a.first.Damaged && !b.first.Damaged)
+	// After a reset, a number comes again, but later.
+	return overlap > 0 || otherUUID(a, b)
 }
 
 // otherUUID reports whether MySQL servers with two UUIDs wrote the files, and

@@ -3,24 +3,24 @@ package index_test
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
+	"path/filepath"
 	"testing"
 
 	"binlens/internal/fixture"
 )
 
-// stamped gives the logs of a scenario server id 1, and times from start on, with each file lasting a minute.
+// stamped gives the logs of a scenario server id 1, and times from start on, with each file lasting an hour.
 func stamped(t *testing.T, all files, prefix, scenario string, start uint32) {
 	const serverID = 5
 
 	for n, path := range fixture.Get(t, scenario).Logs {
 		events := split(bytes.Clone(fixture.Read(t, path)))
 		for i, e := range events {
-			binary.LittleEndian.PutUint32(e, start+uint32(60*n+60*i/(len(events)-1)))
+			binary.LittleEndian.PutUint32(e, start+uint32(3600*n+3600*i/(len(events)-1)))
 			binary.LittleEndian.PutUint32(e[serverID:], 1)
 			mendChecksum(e)
 		}
-		all[fmt.Sprintf("%s.%06d", prefix, n+1)] = join(events)
+		all[prefix+filepath.Ext(path)] = join(events)
 	}
 }
 
@@ -34,7 +34,7 @@ func TestServersThatShareAnIDAreToldApart(t *testing.T) {
 		{"mysql-8.4/rotation", 20, 2},
 		{"mysql-8.4/transactions", 0, 2},
 		{"mariadb-11.8/transactions", 30, 2},
-		{"mysql-8.4/rotation", 1000, 1}, // the logs were reset
+		{"mysql-8.4/rotation", 20_000, 1}, // the logs were reset
 	} {
 		all := files{}
 		stamped(t, all, "a", "mysql-8.4/rotation", start)

@@ -83,7 +83,7 @@ func TestTrustRecoveryAndComparison(t *testing.T) {
 	p.WaitText(`[aria-label="Blind spots"]`, "1 write as SQL text")
 	shot(p, "problems")
 	p.Click(`[aria-label=Problems] .link`)
-	p.WaitText(selected, "ends")
+	p.WaitText(selected, "cut short")
 
 	// What would crash recovery do?
 	p.ClickText(view, "Health")

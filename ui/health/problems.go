@@ -60,7 +60,7 @@ func (c *Problems) headline() string {
 func concernColumns() []kit.Column {
 	return []kit.Column{
 		{Title: "Kind", Width: "132px"},
-		{Title: "First at", Width: "minmax(120px,230px)", Class: "mono"},
+		{Title: "Where", Width: "minmax(120px,230px)", Class: "mono"},
 		{Title: "What it means", Width: "minmax(0,1fr)", Class: "wrap"},
 		{Title: "Next", Width: "96px"},
 	}

@@ -77,11 +77,11 @@ func TestEachBlindSpotLeadsToItsEvent(t *testing.T) {
 
 func TestMissingAndUnusableFilesAreListed(t *testing.T) {
 	all := read(t, "mysql-8.4/rotation")
-	delete(all, "binlog.000002")
+	delete(all, "binlog.999999")
 	all["notes.txt"] = []byte("just some words\n")
 	all["dump.sql"] = []byte("CREATE TABLE fine (id INT);\nCREATE TABLE odd (id NOSUCHTYPE(;\n")
 	_, health := examine(t, all)
-	for label, file := range map[string]string{"Missing logs": "binlog.000003", problems.Rejected: "notes.txt", "Unreadable dump": "dump.sql"} {
+	for label, file := range map[string]string{"Missing logs": "binlog.1000000", problems.Rejected: "notes.txt", "Unreadable dump": "dump.sql"} {
 		if c := find(t, health, label); c.File != file || !c.NeedsFile {
 			t.Errorf("%+v", c)
 		}
