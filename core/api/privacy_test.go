@@ -2,8 +2,10 @@ package api
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -12,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"binlens/core/event"
 	"binlens/core/model"
 	"binlens/internal/fixture"
 	"binlens/internal/markers"
@@ -41,6 +44,11 @@ var onScreen = map[string][]string{
 	"GET /filter/notes":       {"filter=missing%3D86753091", "filter=kind%3D'mkvalue-x'+number%3D'mkvalue'+born>'mkvalue'"},
 	"GET /filter/search":      {"filter=op:insert"},
 	"GET /caveats":            {""},
+	"GET /recovery":           {""},
+	"GET /servers":            {""},
+	"GET /compare":            {""},
+	"GET /compare/match":      {"place=4"},
+	"GET /compare/contrast":   {"a={seq}", "a={seq}&b={seq}"},
 	"GET /problems":           {""},
 	"GET /export/preview": {
 		"format=sql&filter=event:{seq}", "format=sql&whole=1&filter=event:{seq}", "format=sql&filter=txn:{seq}",
@@ -92,9 +100,21 @@ type audited struct {
 	events int64
 }
 
-func audit(t *testing.T, log []byte) audited {
-	engine := New(opened.Host(map[string][]byte{"log": log}))
-	status := askFiltered[model.Status](t, engine, "POST", "/open", `{"files":["log"]}`)
+// twin returns the log as another server's.
+func twin(log []byte) []byte {
+	const start, serverID = 4, 5
+	other := bytes.Clone(log)
+	body := other[start : start+event.ParseHeader(log[start:]).Size-event.ChecksumSize]
+	body[serverID]++
+	binary.LittleEndian.PutUint32(other[start+len(body):], crc32.ChecksumIEEE(body))
+	return other
+}
+
+func audit(t *testing.T, log []byte) audited { return auditFiles(t, log, `"log"`) }
+
+func auditFiles(t *testing.T, log []byte, names string) audited {
+	engine := New(opened.Host(map[string][]byte{"log": log, "twin": twin(log)}))
+	status := askFiltered[model.Status](t, engine, "POST", "/open", `{"files":[`+names+`]}`)
 	for status.State == model.StateLoading {
 		status = askFiltered[model.Status](t, engine, "GET", fmt.Sprint("/status?after=", status.Revision), "")
 	}
@@ -143,8 +163,12 @@ func TestNoRouteShowsWhatIsHidden(t *testing.T) {
 	for name, log := range markerLogs(t) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			a := audit(t, log)
+			one, two := audit(t, log), auditFiles(t, log, `"log","twin"`)
 			for route := range onScreen {
+				a := one
+				if route == "GET /compare" || route == "GET /compare/match" {
+					a = two
+				}
 				plain, answered := a.shown(route, "")
 				if found := markers.Find(plain, markers.Passwords()); found != "" || !answered && name != "damaged" {
 					t.Errorf("%s (answered: %v) shows a password in %q", route, answered, found)

@@ -13,6 +13,7 @@ import (
 	"binlens/core/decode"
 	"binlens/core/event"
 	"binlens/core/gtid"
+	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/internal/fixture"
 	"binlens/internal/opened"
@@ -145,8 +146,7 @@ func TestAStatementGoesOnInTheNextRelayLog(t *testing.T) {
 		if cut := find(events, event.TableMap) + 1; cut > 0 {
 			heading := events[:find(events[1:], event.FormatDescription)+2]
 			rest := join(slices.Concat(heading, events[cut:]))
-			log := build(t, files{name: join(events[:cut]), "rest": rest}, 0, 1, 0)
-t.Log(name, messages(log), log.Files[0].Name, rowCount(log), want)
+			log := build(t, files{fmt.Sprintf("relay-bin.%06d", index.NumberOf(name)-1): join(events[:cut]), name: rest}, 0, 1, 0)
 			walk(t, log, func(e *decode.Event) { want -= int64(e.RowCount) })
 		}
 	}

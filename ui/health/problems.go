@@ -1,6 +1,8 @@
 package health
 
 import (
+	"strconv"
+
 	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/ui/export"
@@ -123,7 +125,7 @@ func salvageText(s model.Salvage) string {
 }
 
 func stretchStyle(s model.Salvage, stretch model.Stretch) string {
-	return "left" + kit.Width(format.Share(stretch.From, s.Size))[len("width"):] + ";" + kit.Width(format.Share(stretch.To-stretch.From, s.Size))
+	return "left:" + strconv.FormatFloat(100*format.Share(stretch.From, s.Size), 'f', 2, 64) + "%;" + kit.Width(format.Share(stretch.To-stretch.From, s.Size))
 }
 
 func stretchText(s model.Stretch) string {

@@ -73,7 +73,7 @@ func (c *Restart) tailText() string {
 	case t.Truncated:
 		return "The server truncates the file here, removing " + format.Size(t.Bytes) + "."
 	}
-	return format.Size(c.Of.Tail.Bytes) + " from here. The server leaves them in the file."
+	return format.Size(c.Of.Tail.Bytes) + " from here. Recovery leaves it in the file."
 }
 
 func (c *Restart) xidColumns() []kit.Column {

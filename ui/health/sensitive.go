@@ -4,6 +4,7 @@ import (
 	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/ui/kit"
+	"binlens/ui/spots"
 	"binlens/ui/state"
 )
 
@@ -81,8 +82,8 @@ func (c *Sensitive) rows() (rows []kit.Row) {
 			{Text: format.Table(f.DB, f.Table)},
 			{Text: format.Line(f.Where(), longest)},
 			{Text: format.Count(f.Count)},
-			spotCell(c.App, f.First),
-			{Text: next, Do: func() { showEvents(c.App, f.Filter) }},
+			spots.Cell(c.App, f.First),
+			{Text: next, Do: func() { spots.Filter(c.App, f.Filter) }},
 		}})
 	}
 	return rows

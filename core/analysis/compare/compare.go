@@ -54,7 +54,9 @@ type tally struct {
 	lone       [2]gtid.Set
 	runs       [2]model.Difference // the lone transactions since the last shared one
 	lastShared [2]int64            // the last event of one
-	lastPair   [2]int64            // those of the pair that is last on A
+	lastOrigin uint32              // the server that wrote the last shared one
+	local      [2]bool             // a side has since written one itself
+	lastPair   [2]int64            // the last events of the pair that is last on A
 }
 
 func (t *tally) shared() int64 { return t.Same + t.Different + t.Unchecked }
@@ -79,6 +81,7 @@ func (t *tally) both(a, b *txn, v verdict) {
 		if run := &t.runs[side]; run.Count > 0 && run.Spots[side].Seq < x.seq {
 			t.endRun(side, model.OnlyOne)
 		}
+		t.lastOrigin, t.local[side] = x.origin, false
 		t.lastShared[side] = max(t.lastShared[side], x.last)
 	}
 	if t.lastShared[0] == a.last {
@@ -105,6 +108,7 @@ func (t *tally) only(side int, x *txn) {
 		return
 	}
 	t.lone[side].Add(x.gtid)
+	t.local[side] = t.local[side] || x.origin == t.pair.log.Servers[t.pair.servers[side]].ID && x.origin != t.lastOrigin
 	if run := &t.runs[side]; run.Count > 0 && x.seq > t.lastShared[side] {
 		run.Count++
 		return
@@ -188,6 +192,11 @@ func (t *tally) addDoubts(overflow bool) {
 	log := t.pair.log
 	if log.Damaged() {
 		t.Doubts = append(t.Doubts, "Parts of the logs are damaged or missing, so a transaction may only seem to be absent.")
+	}
+	for side, local := range t.local {
+		if local && t.Sides[side].Ahead > 0 {
+			t.Doubts = append(t.Doubts, model.SideName(side)+" has gone on with transactions of its own. Unless it was promoted, they are errant.")
+		}
 	}
 	if overflow {
 		t.Doubts = append(t.Doubts, fmt.Sprintf("The logs are out of step by more than %d transactions, so some that both have may be listed as only on one.", MaxLookahead))

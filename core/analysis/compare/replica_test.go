@@ -154,6 +154,9 @@ func TestPlantedDifferencesAreFound(t *testing.T) {
 		errant := top.catchUp()
 		top.replica.Exec("SET @@SESSION.sql_log_bin = 1 /*M! , gtid_domain_id = 9 */", "INSERT INTO shop.stock VALUES (99, 'stray', 0)")
 		afterErrant := top.catchUp()
+		if _, _, c := top.open(top.replica.Logs); c.Sides[1].Ahead != 1 || len(c.Doubts) != 1 || !strings.Contains(c.Doubts[0], "errant") {
+			top.Errorf("with the errant transaction last: %+v", c)
+		}
 		top.source.Exec("DELETE FROM shop.stock WHERE id = 4")
 		top.mark()
 		stopped := top.catchUp()
