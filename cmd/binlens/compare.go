@@ -102,7 +102,7 @@ func printComparison(w *bufio.Writer, c *model.Comparison) {
 	}
 	printf(w, "\nPaired by %s: %d the same, %d different, %d not compared\n", c.Method, c.Same, c.Different, c.Unchecked)
 	for side, s := range c.Sides {
-		printf(w, "%s alone: %d among those, %d after them, %d from before the other's logs\n", model.SideName(side), s.Only, s.Ahead, s.Earlier)
+		printf(w, "%s alone: %d among those, %d after them, %d earlier and not compared\n", model.SideName(side), s.Only, s.Ahead, s.Earlier)
 		if s.GTIDs != "" {
 			printf(w, "  GTIDs only here: %s\n", s.GTIDs)
 		}

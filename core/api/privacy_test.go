@@ -24,7 +24,7 @@ import (
 const people = "table=mkname_db.mkname_people&where="
 
 // onScreen lists every route whose answer is drawn, with the queries to try.
-// {seq} stands for each event in turn, and {column} for each column. A body follows a space.
+// {seq} stands for each event in turn, {column} for each column, and {end} for the log's size. A body follows a space.
 var onScreen = map[string][]string{
 	"GET /status":             {""},
 	"GET /events":             {"count=1000", "count=1000&filter=op:update"},
@@ -47,7 +47,7 @@ var onScreen = map[string][]string{
 	"GET /recovery":           {""},
 	"GET /servers":            {""},
 	"GET /compare":            {""},
-	"GET /compare/match":      {"place=4"},
+	"GET /compare/match":      {"marker=*&place={end}"},
 	"GET /compare/contrast":   {"a={seq}", "a={seq}&b={seq}"},
 	"GET /problems":           {""},
 	"GET /export/preview": {
@@ -98,6 +98,7 @@ func TestEveryRouteIsAudited(t *testing.T) {
 type audited struct {
 	http.Handler
 	events int64
+	size   int
 }
 
 // twin returns the log as another server's.
@@ -118,7 +119,7 @@ func auditFiles(t *testing.T, log []byte, names string) audited {
 	for status.State == model.StateLoading {
 		status = askFiltered[model.Status](t, engine, "GET", fmt.Sprint("/status?after=", status.Revision), "")
 	}
-	return audited{engine, status.Events}
+	return audited{engine, status.Events, len(log)}
 }
 
 func expand(queries []string, name string, count int64) (all []string) {
@@ -135,7 +136,7 @@ func (a audited) shown(route, switches string) (text []byte, answered bool) {
 	const columns = 5
 	method, path, _ := strings.Cut(route, " ")
 	for _, query := range expand(expand(onScreen[route], "{seq}", a.events), "{column}", columns) {
-		query, body, _ := strings.Cut(query, " ")
+		query, body, _ := strings.Cut(strings.ReplaceAll(query, "{end}", fmt.Sprint(a.size)), " ")
 		target := url.URL{Path: path, RawQuery: query + "&" + switches}
 		w := httptest.NewRecorder()
 		a.ServeHTTP(w, httptest.NewRequest(method, target.String(), strings.NewReader(body)))

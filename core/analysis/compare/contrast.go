@@ -44,14 +44,14 @@ func Contrast(ctx context.Context, log *index.Log, seqs [2]int64, o show.Options
 		s.start(t.seq, t.last)
 		for n := int64(0); !c.More[side] && s.next(); n++ {
 			if c.More[side] = n == c.Skipped+shownSteps; n >= c.Skipped && !c.More[side] {
-				c.Sides[side] = append(c.Sides[side], s.show(o, n == differing))
+				c.Sides[side] = append(c.Sides[side], s.show(ctx, log, o, n == differing))
 			}
 		}
 	}
 	return c, al.finish()
 }
 
-func (s *stepper) show(o show.Options, differs bool) model.ContrastStep {
+func (s *stepper) show(ctx context.Context, log *index.Log, o show.Options, differs bool) model.ContrastStep {
 	e := s.event
 	step := model.ContrastStep{Spot: spotOf(e), Differs: differs}
 	switch s.kind {
@@ -61,6 +61,7 @@ func (s *stepper) show(o show.Options, differs bool) model.ContrastStep {
 	case statementStep:
 		step.Kind, step.Text = "statement", show.StatementLine(o.Statement(e.Query.SQL, len(e.Query.SQL), e.ClientCharset()))
 	default:
+		o.Masked = o.Masked || e.Kind == event.UserVar && o.HidesVariable(ctx, log, e)
 		info := event.AppendInfo(nil, e.Format, e.Data, nil)
 		step.Kind, step.Text = "value", show.StatementLine(o.Statement(info, len(info), nil))
 	}
