@@ -11,7 +11,7 @@ import js "github.com/vugu/vugu/js"
 import "log"
 
 import "binlens/core/model"
-import "binlens/ui/format"
+import "binlens/core/format"
 import "binlens/ui/kit"
 import "binlens/ui/spots"
 
@@ -327,7 +327,7 @@ func (c *Lanes) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				{
 					vgparent := vgn
 					_ = vgparent
-					vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "div", Attr: []vugu.VGAttribute{{Namespace: "", Key: "title", Val: "From before the other server’s open logs, so not compared"}}}
+					vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "div", Attr: []vugu.VGAttribute{{Namespace: "", Key: "title", Val: "From before the other server’s open logs or the first shared marker, so not compared"}}}
 					vgparent.AppendChild(vgn)
 					vgn.AddAttrInterface("class", c.earlier(side).class)
 					vgn.AddAttrInterface("style", c.earlier(side).style)

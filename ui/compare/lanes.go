@@ -3,8 +3,8 @@ package compare
 import (
 	"strconv"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )

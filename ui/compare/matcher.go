@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/state"
 )
 

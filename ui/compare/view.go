@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/spots"
 	"binlens/ui/state"

@@ -1,8 +1,8 @@
 package health
 
 import (
+	"binlens/core/format"
 	"binlens/core/model"
-	"binlens/ui/format"
 	"binlens/ui/kit"
 	"binlens/ui/spots"
 	"binlens/ui/state"

@@ -10,6 +10,7 @@ import (
 	"binlens/core/decode"
 	"binlens/core/filter"
 	"binlens/core/filter/term"
+	"binlens/core/format"
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/rows"
@@ -126,7 +127,7 @@ func statementWrites(ctx context.Context, log *index.Log) ([]model.Concern, erro
 	for _, n := range blocks {
 		writes += log.Blocks[n].Writes
 	}
-	c := blindSpot(model.NoEvent, "Statement writes", "The logs hold "+count(writes, "write")+
+	c := blindSpot(model.NoEvent, "Statement writes", "The logs hold "+format.Plural(writes, "write")+
 		" as SQL text, without the rows. Row counts, row history and undo cannot see what changed.", found[0].Filter)
 	err = log.Part(blocks[0]).Walk(ctx, func(e *decode.Event) error {
 		if !e.IsQuery() || !e.Verb.IsWrite() {
@@ -146,7 +147,7 @@ func uncommitted(log *index.Log) (concerns []model.Concern) {
 	add := func(fates []decode.Fate, outcome model.Outcome, noun, rest string) {
 		fates = slices.DeleteFunc(slices.Clone(fates), func(f decode.Fate) bool { return f.Outcome != outcome })
 		if len(fates) > 0 {
-			message := "The logs hold " + count(len(fates), noun) + " " + rest + ". Counts include those changes."
+			message := "The logs hold " + format.Plural(len(fates), noun) + " " + rest + ". Counts include those changes."
 			concerns = append(concerns, blindSpot(fates[0].From, "Uncommitted", message, term.Status(outcome.String())))
 		}
 	}

@@ -4,7 +4,6 @@ package problems
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"binlens/core/index"
@@ -124,12 +123,4 @@ func verified(log *index.Log) []string {
 		found = append(found, "Every transaction has its end.")
 	}
 	return found
-}
-
-// count writes a number with its noun.
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
