@@ -12,10 +12,11 @@ import (
 	"binlens/core/pool"
 )
 
-// partBlocks keeps the text that waits to be written to a few MB for each worker.
+// The text that waits to be written is at most maxHeld parts of a few MB.
 const (
 	partBlocks = 3
 	partBytes  = 2 << 20
+	maxHeld    = 16
 )
 
 // Options choose what is exported.
@@ -43,7 +44,7 @@ func newLines(name string, start func(task) appender) lines {
 		})
 		return text, err
 	}
-	return lines{Name: name, PartBlocks: partBlocks, Run: run}
+	return lines{Name: name, PartBlocks: partBlocks, MaxHeld: maxHeld, Run: run}
 }
 
 func write(ctx context.Context, w io.Writer, log *index.Log, job lines, t task) error {

@@ -9,7 +9,6 @@ import (
 	"binlens/core/decode"
 	"binlens/core/event"
 	"binlens/core/index"
-	"binlens/core/sqltext"
 )
 
 // Bounds are mysqlbinlog's start and stop options. Unlike terms, they cut the
@@ -98,16 +97,12 @@ func (s *Spec) inDatabase(e *decode.Event) verdict {
 	switch {
 	case e.Table != nil:
 		return is(e.Table.DB == s.Database)
-	case e.IsQuery() && !controlsTransaction(e.Verb) && len(e.Query.DB) > 0:
+	case e.IsQuery() && !e.Verb.ControlsTransaction() && len(e.Query.DB) > 0:
 		return is(string(e.Query.DB) == s.Database)
-	case e.IsQuery() && !controlsTransaction(e.Verb):
+	case e.IsQuery() && !e.Verb.ControlsTransaction():
 		return no
 	case e.Op != event.NoOp:
 		return yes // unreadable rows must not go unnoticed
 	}
 	return unknown
-}
-
-func controlsTransaction(verb sqltext.Kind) bool {
-	return sqltext.Begin <= verb && verb <= sqltext.XARollback
 }

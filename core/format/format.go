@@ -165,3 +165,15 @@ func Table(db, name string) string {
 	}
 	return db + "." + name
 }
+
+// Place writes where an event is: "binlog.000007:1234".
+func Place(file string, position int64) string { return file + ":" + ID(position) }
+
+// Some lists the first names of a total, and counts the rest: "a, b and 3 more".
+func Some(names []string, total int) string {
+	text := strings.Join(names, ", ")
+	if more := total - len(names); more > 0 {
+		text += " and " + Count(more) + " more"
+	}
+	return text
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"binlens/core/event"
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/core/rows"
 	"binlens/core/show"
@@ -23,7 +24,7 @@ func (in Inspector) Fields(ctx context.Context, seq int64, kind model.BufferKind
 	}
 	for i := range b.fields {
 		if f := &b.fields[i]; f.Name == event.FieldRows && s.RowCount > 0 {
-			f.Value, f.Children = plural(int64(s.RowCount), "row"), in.rowFields(s, 0, s.RowCount, at)
+			f.Value, f.Children = format.Plural(s.RowCount, "row"), in.rowFields(s, 0, s.RowCount, at)
 		}
 	}
 	return b.fields, nil
@@ -109,11 +110,4 @@ func (in Inspector) imageField(s *subject, image side, start int64) model.Field 
 	}
 	f.Children, f.End = append(append(f.Children, nulls), columns...), columns[len(columns)-1].End
 	return f
-}
-
-func plural(n int64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

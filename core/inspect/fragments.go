@@ -8,6 +8,7 @@ import (
 
 	"binlens/core/decode"
 	"binlens/core/event"
+	"binlens/core/format"
 	"binlens/core/index"
 	"binlens/core/model"
 )
@@ -145,7 +146,7 @@ func (in Inspector) fragmentPicture(ctx context.Context, s *subject, from int) (
 	}
 	slots, current := g.slots(), 0
 	p := model.Picture{
-		Title: "One rows event, cut into " + plural(int64(g.total), "fragment"), Total: len(slots), Whole: "The original event cannot be put together",
+		Title: "One rows event, cut into " + format.Plural(g.total, "fragment"), Total: len(slots), Whole: "The original event cannot be put together",
 		Explanation: "MariaDB cut one rows event at arbitrary bytes because it was larger than binlog_row_event_fragment_threshold. No fragment can be decoded alone.",
 	}
 	for i := range slots {
@@ -175,7 +176,7 @@ func (in Inspector) fragmentPicture(ctx context.Context, s *subject, from int) (
 		return p, err
 	}
 	size := slots[len(slots)-1].piece().End
-	p.Whole = fmt.Sprintf("%s, %s, %s", holder.Format.TypeName(holder.Kind), plural(size, "byte"), plural(int64(holder.RowCount), "row"))
+	p.Whole = fmt.Sprintf("%s, %s, %s", holder.Format.TypeName(holder.Kind), format.Plural(size, "byte"), format.Plural(holder.RowCount, "row"))
 	if size == int64(len(holder.Data)) { // else the joined event was compressed too, and its rows lie elsewhere
 		p.Lanes = rowLanes(holder, p.Pieces)
 	}

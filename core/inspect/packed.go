@@ -6,6 +6,7 @@ import (
 
 	"binlens/core/decode"
 	"binlens/core/event"
+	"binlens/core/format"
 	"binlens/core/index"
 	"binlens/core/model"
 )
@@ -17,7 +18,7 @@ func (in Inspector) deflatedPicture(s *subject) model.Picture {
 	p := model.Picture{
 		Title:       "A compressed event",
 		Explanation: "With log_bin_compress, MariaDB leaves an event's headers as they are and packs its rows or statement with zlib.",
-		Whole:       fmt.Sprintf("%s, %s", s.Format.TypeName(s.Kind), plural(size, "byte")),
+		Whole:       fmt.Sprintf("%s, %s", s.Format.TypeName(s.Kind), format.Plural(size, "byte")),
 	}
 	frame(&p, []model.Piece{
 		{Label: "Headers", Seq: model.NoEvent, Position: position, Size: plain, End: plain, Gives: byteSpan(0, plain)},
@@ -37,7 +38,7 @@ func (in Inspector) deflatedPicture(s *subject) model.Picture {
 }
 
 func ratio(packed, unpacked int64) string {
-	return fmt.Sprintf("Unpacks to %s, %.1f times its size", plural(unpacked, "byte"), float64(unpacked)/float64(max(packed, 1)))
+	return fmt.Sprintf("Unpacks to %s, %.1f times its size", format.Plural(unpacked, "byte"), float64(unpacked)/float64(max(packed, 1)))
 }
 
 // payloadPicture draws how one of MySQL's compressed transactions unpacks, with the events near s.
@@ -61,7 +62,7 @@ func (in Inspector) payloadPicture(ctx context.Context, s *subject) (model.Pictu
 	p := model.Picture{
 		Title:       "A compressed transaction",
 		Explanation: "With binlog_transaction_compression, MySQL packs all the events after the GTID into one. They have no positions or checksums of their own.",
-		Whole:       "The transaction's events, " + plural(size, "byte"),
+		Whole:       "The transaction's events, " + format.Plural(size, "byte"),
 	}
 	frame(&p, []model.Piece{{
 		Label: "Transaction_payload (" + head.Compression.String() + ")", Seq: seq, Position: payload.Offset, Size: payload.Length,
@@ -84,7 +85,7 @@ func (in Inspector) innerLane(ctx context.Context, s *subject, payload int64, pi
 			return index.ErrStop
 		}
 		if e.Seq == first && first > payload+1 {
-			events.Parts = append(events.Parts, model.Part{Label: plural(first-payload-1, "earlier event"), Seq: payload + 1, End: e.InnerOffset})
+			events.Parts = append(events.Parts, model.Part{Label: format.Plural(first-payload-1, "earlier event"), Seq: payload + 1, End: e.InnerOffset})
 		}
 		reached = e.InnerOffset + int64(e.Size)
 		events.add(eventPart(e, e.InnerOffset, reached, s.Seq))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"binlens/core/decode"
+	"binlens/core/format"
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/source/ibb"
@@ -20,10 +21,10 @@ func (in Inspector) pagePicture(ctx context.Context, s *subject, from int) (mode
 	p := model.Picture{
 		Title:       "One commit record",
 		Explanation: "An .ibb log stores events in records, which are cut into chunks wherever a 16 KiB page ends. Each page has its own checksum.",
-		Whole:       "The record's events, " + plural(assembly.Size, "byte"),
+		Whole:       "The record's events, " + format.Plural(assembly.Size, "byte"),
 	}
 	if nodes := len(assembly.Parts) - 1 + assembly.Omitted; nodes > 0 {
-		p.Title += " and " + plural(int64(nodes), "out-of-band record")
+		p.Title += " and " + format.Plural(nodes, "out-of-band record")
 		p.Explanation += " A large transaction writes most of its events in numbered out-of-band records, ahead of the commit record (C) that points to them."
 	}
 	if assembly.Omitted > 0 {

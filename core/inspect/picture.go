@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"binlens/core/event"
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/core/value"
 )
@@ -119,7 +120,7 @@ func (l *lane) add(part model.Part) {
 	default:
 		l.run++
 		last := &l.Parts[len(l.Parts)-1]
-		last.Label, last.End = plural(l.run, l.noun), part.End
+		last.Label, last.End = format.Plural(l.run, l.noun), part.End
 	}
 }
 

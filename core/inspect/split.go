@@ -6,6 +6,7 @@ import (
 
 	"binlens/core/decode"
 	"binlens/core/event"
+	"binlens/core/format"
 	"binlens/core/index"
 	"binlens/core/model"
 )
@@ -38,7 +39,7 @@ func (r *run) add(e *decode.Event, current int64) {
 	}
 	p.Note = fmt.Sprintf("%s %s.%s", e.Op, e.Table.DB, e.Table.Name)
 	if e.Type == event.PartialRows {
-		p.Note += ", in " + plural(int64(e.Fragment.Total), "fragment")
+		p.Note += ", in " + format.Plural(e.Fragment.Total, "fragment")
 	}
 	if r.ended {
 		p.Note += "; ends the statement (STMT_END_F)"
@@ -85,7 +86,7 @@ func (in Inspector) splitPicture(ctx context.Context, s *subject, from int) (mod
 		atLeast = "at least "
 		p.Explanation += " The statement is very long, so only the events near this one are drawn and counted."
 	}
-	p.Title = "One statement, split over " + atLeast + plural(int64(len(r.pieces)), "rows event")
+	p.Title = "One statement, split over " + atLeast + format.Plural(int64(len(r.pieces)), "rows event")
 	p.Whole = "The statement's rows: " + atLeast + fmt.Sprint(r.rows)
 	frame(&p, r.pieces, from)
 	rowLane := model.Lane{Label: "Rows"}
@@ -97,7 +98,7 @@ func (in Inspector) splitPicture(ctx context.Context, s *subject, from int) (mod
 			if count > 1 {
 				label = fmt.Sprintf("%d–%d", piece.Start+1, piece.End)
 			}
-			piece.Gives = plural(count, "row") + ": " + label
+			piece.Gives = format.Plural(count, "row") + ": " + label
 			rowLane.Parts = append(rowLane.Parts, model.Part{Label: label, Seq: piece.Seq, Start: piece.Start, End: piece.End, Current: piece.Current})
 		}
 	}

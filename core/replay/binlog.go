@@ -41,7 +41,7 @@ func (w *writer) addToBinlog(e *decode.Event) {
 	w.Format = e.Format
 	w.enter(e.Txn)
 	w.Rows += int64(e.RowCount)
-	if e.IsQuery() && !controlsTransaction(e.Verb) {
+	if e.IsQuery() && !e.Verb.ControlsTransaction() {
 		w.Statements++
 	}
 	if !w.Survey {

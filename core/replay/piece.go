@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	// partBlocks keeps the output that waits to be written to a few MB for each worker.
+	// The output that waits to be written is at most maxHeld parts of a few MB.
 	partBlocks = 3
 	partBytes  = 2 << 20
+	maxHeld    = 16
 	// surveyBlocks can be more, since a survey keeps no output.
 	surveyBlocks = 16
 
@@ -65,7 +66,7 @@ type xaStep struct {
 }
 
 func job() index.Job[task, []piece] {
-	return index.Job[task, []piece]{Name: "replay", PartBlocks: partBlocks, Run: runPart}
+	return index.Job[task, []piece]{Name: "replay", PartBlocks: partBlocks, MaxHeld: maxHeld, Run: runPart}
 }
 
 func runPart(ctx context.Context, part *index.Part, t task) ([]piece, error) {
@@ -96,7 +97,7 @@ func runPart(ctx context.Context, part *index.Part, t task) ([]piece, error) {
 func (p *Plan) each(ctx context.Context, survey bool, use func(*piece) error) error {
 	t, j := task{p.opts, survey, p.quiet, pool.NewBuffers()}, job()
 	if survey {
-		j.PartBlocks = surveyBlocks
+		j.PartBlocks, j.MaxHeld = surveyBlocks, 0
 	}
 	return j.Each(ctx, p.log, p.blocks, t, func(pieces []piece, _ int) error {
 		for len(pieces) > 0 {

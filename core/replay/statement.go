@@ -27,7 +27,7 @@ type statement struct {
 
 func (w *writer) addQuery(e *decode.Event) {
 	// The script has its own boundaries, and leaves out what a savepoint took back.
-	if controlsTransaction(e.Verb) || !w.admits(e, e.Outcome) {
+	if e.Verb.ControlsTransaction() || !w.admits(e, e.Outcome) {
 		return
 	}
 	if !w.context.knows(e) {
@@ -116,10 +116,6 @@ func (w *writer) setUp(e *decode.Event, s *statement, micros uint32) error {
 	w.use(s.settings)
 	w.setTime(uint64(e.Time)*microsInSecond + uint64(micros))
 	return nil
-}
-
-func controlsTransaction(verb sqltext.Kind) bool {
-	return sqltext.Begin <= verb && verb <= sqltext.XARollback
 }
 
 // appendUse hides an odd name from the client, which parses a plain USE itself.

@@ -10,57 +10,9 @@ import (
 	"binlens/core/decode"
 	"binlens/core/event"
 	"binlens/core/filter/syntax"
+	"binlens/core/format"
 	"binlens/core/model"
 )
-
-// MaxFindings is how many different obstacles are listed, and how many warnings.
-// The rest are counted.
-const MaxFindings = 100
-
-// findings lists each text once.
-type findings []model.UndoFinding
-
-func where(e *decode.Event) string { return place(e.File.Name, e.Position()) }
-
-func place(file string, position int64) string { return file + ":" + strconv.FormatInt(position, 10) }
-
-func (f *findings) add(e *decode.Event, text string) {
-	if n := len(*f); n > 0 && (*f)[n-1].Text == text {
-		(*f)[n-1].Count++
-		return
-	}
-	f.merge(model.UndoFinding{Text: text, Count: 1, Seq: e.Seq, Where: where(e)})
-}
-
-func (f *findings) note(text string) { f.merge(model.UndoFinding{Text: text, Seq: model.NoEvent}) }
-
-func (f *findings) merge(more ...model.UndoFinding) {
-	for _, next := range more {
-		i := slices.IndexFunc(*f, func(known model.UndoFinding) bool { return known.Text == next.Text })
-		switch {
-		case i >= 0:
-			(*f)[i].Count += next.Count
-		case len(*f) > MaxFindings:
-			(*f)[MaxFindings].Count += next.Count
-		default:
-			if len(*f) == MaxFindings {
-				next.Text = "There is more, which is not listed."
-			}
-			*f = append(*f, next)
-		}
-	}
-}
-
-// Describe returns a finding as one line.
-func Describe(f model.UndoFinding) string {
-	switch {
-	case f.Where == "":
-		return f.Text
-	case f.Count > 1:
-		return f.Where + " and " + strconv.FormatInt(f.Count-1, 10) + " more: " + f.Text
-	}
-	return f.Where + ": " + f.Text
-}
 
 // survey adds up the pieces of a selection.
 type survey struct {
@@ -134,7 +86,7 @@ func (s *survey) finish() {
 	from, to := p.stretch()
 	for _, problem := range log.Problems {
 		if problem.Severity == model.Damage && (problem.Seq == model.NoEvent || from <= problem.Seq && problem.Seq <= to) {
-			general.merge(model.UndoFinding{Text: problem.Message, Count: 1, Seq: problem.Seq, Where: place(problem.File, problem.Position)})
+			general.merge(model.UndoFinding{Text: problem.Message, Count: 1, Seq: problem.Seq, Where: format.Place(problem.File, problem.Position)})
 		}
 	}
 	for _, step := range slices.SortedFunc(maps.Values(s.prepared), func(a, b xaStep) int { return cmp.Compare(a.Seq, b.Seq) }) {

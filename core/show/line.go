@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/core/secrets"
 )
@@ -69,7 +70,7 @@ func List(items []string) string {
 	size := 0
 	for i, item := range items {
 		if size += len(item); size > lineBytes && i > 0 {
-			return fmt.Sprintf("%s and %d more", strings.Join(items[:i], ", "), len(items)-i)
+			return format.Some(items[:i], len(items))
 		}
 	}
 	return strings.Join(items, ", ")

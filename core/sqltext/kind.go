@@ -37,6 +37,9 @@ func (k Kind) IsDDL() bool { return Create <= k && k <= Truncate }
 // IsWrite reports whether the kind changes rows.
 func (k Kind) IsWrite() bool { return Insert <= k && k <= Call }
 
+// ControlsTransaction reports whether the kind begins or ends a transaction, or a part of one.
+func (k Kind) ControlsTransaction() bool { return Begin <= k && k <= XARollback }
+
 // String returns the kind as SQL spells it.
 func (k Kind) String() string {
 	names := [...]string{

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"binlens/core/dml"
@@ -12,9 +11,6 @@ import (
 	"binlens/core/rows"
 	"binlens/core/value"
 )
-
-// MaxFindings is the most different obstacles, and warnings, that are listed.
-const MaxFindings = 100
 
 // What would remove an obstacle.
 const (
@@ -26,35 +22,17 @@ const (
 )
 
 // findings holds each different text once. It travels by gob.
-type findings struct{ ByText map[string]model.UndoFinding }
+type findings []model.UndoFinding
 
 func (f *findings) add(at place, count int64, text, help string) {
-	f.put(model.UndoFinding{Text: text, Help: help, Count: count, Seq: at.Seq, Where: at.String()})
-}
-
-func (f *findings) put(finding model.UndoFinding) {
-	if _, known := f.ByText[finding.Text]; !known && len(f.ByText) >= MaxFindings {
-		finding.Text, finding.Help = "There are more than can be listed.", ""
-	}
-	if first, known := f.ByText[finding.Text]; known {
-		first.Count += finding.Count
-		finding = first
-	}
-	if f.ByText == nil {
-		f.ByText = map[string]model.UndoFinding{}
-	}
-	f.ByText[finding.Text] = finding
+	*f = model.AddFindings(*f, model.UndoFinding{Text: text, Help: help, Count: count, Seq: at.Seq, Where: at.String()})
 }
 
 // merge adds findings from later in the logs.
-func (f *findings) merge(later findings) {
-	for _, finding := range later.list() {
-		f.put(finding)
-	}
-}
+func (f *findings) merge(later findings) { *f = model.AddFindings(*f, later.list()...) }
 
 func (f *findings) list() []model.UndoFinding {
-	return slices.SortedFunc(maps.Values(f.ByText), func(a, b model.UndoFinding) int {
+	return slices.SortedFunc(slices.Values(*f), func(a, b model.UndoFinding) int {
 		return cmp.Or(cmp.Compare(a.Seq, b.Seq), cmp.Compare(a.Text, b.Text))
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/core/value"
 )
@@ -92,7 +93,7 @@ func (p *Plan) summarise(restored int64) {
 	p.Tables, p.Obstacles, p.Warnings = p.tables, p.obstacles.list(), p.warnings.list()
 	if restored > 0 {
 		p.Warnings = append(p.Warnings, model.UndoFinding{Seq: model.NoEvent,
-			Text: fmt.Sprintf("Later writes have already put the earlier values back in %s. Those values are left as they are.", plural(restored, "row"))})
+			Text: fmt.Sprintf("Later writes have already put the earlier values back in %s. Those values are left as they are.", format.Plural(restored, "row"))})
 	}
 	for _, t := range p.tables {
 		p.Changes += t.Inserts + t.Updates + t.Deletes
@@ -135,10 +136,3 @@ func (p *Plan) checkOptions() error {
 
 // Complete reports whether the script undoes all that was selected, or that the user chose.
 func (p *Plan) Complete() bool { return p.Refusal == "" && len(p.Obstacles) == 0 && p.Undecided == 0 }
-
-func plural(n int64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -8,6 +8,7 @@ import (
 
 	"binlens/core/decode"
 	"binlens/core/filter"
+	"binlens/core/format"
 	"binlens/core/index"
 	"binlens/core/model"
 )
@@ -52,7 +53,7 @@ func (p place) String() string {
 	if p.File == "" {
 		return ""
 	}
-	return p.File + ":" + strconv.FormatInt(p.Position, 10)
+	return format.Place(p.File, p.Position)
 }
 
 const anyServer = -1

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"binlens/core/dml"
+	"binlens/core/format"
 	"binlens/core/index"
 	"binlens/core/show"
 	"binlens/core/value"
@@ -67,7 +68,7 @@ func (p *Plan) Write(ctx context.Context, w io.Writer) error {
 	if err := s.writeFinalMoves(); err != nil {
 		return err
 	}
-	s.print(fmt.Sprintf(endSQL, plural(s.statements, "row change"), outcome))
+	s.print(fmt.Sprintf(endSQL, format.Plural(s.statements, "row change"), outcome))
 	return s.out.Flush()
 }
 
@@ -75,8 +76,8 @@ func (s *script) print(text string) { _, _ = s.out.WriteString(text) }
 
 func (s *script) write(text []byte) { _, _ = s.out.Write(text) }
 
-func (s *script) comment(format string, args ...any) {
-	s.write(dml.AppendComment(s.scratch[:0], fmt.Sprintf(format, args...)))
+func (s *script) comment(layout string, args ...any) {
+	s.write(dml.AppendComment(s.scratch[:0], fmt.Sprintf(layout, args...)))
 }
 
 func (s *script) writeHead() {
@@ -87,14 +88,14 @@ func (s *script) writeHead() {
 		s.comment("  %s", Describe(f))
 	}
 	if s.Undecided > 0 {
-		s.comment("INCOMPLETE UNDO: %s with undecided conflicts left alone. See below.", plural(int64(s.Undecided), "row"))
+		s.comment("INCOMPLETE UNDO: %s with undecided conflicts left alone. See below.", format.Plural(s.Undecided, "row"))
 	}
 	s.comment("Binlens undo script. It takes back these changes, newest first:")
 	for _, t := range s.Tables {
 		s.comment("  %s.%s: %d inserted, %d updated, %d deleted", t.DB, t.Name, t.Inserts, t.Updates, t.Deletes)
 	}
 	if s.options.Batch > 0 {
-		s.comment("It commits every %s. If a row is not as expected, earlier batches stay and the rest is not applied.", plural(int64(s.options.Batch), "row"))
+		s.comment("It commits every %s. If a row is not as expected, earlier batches stay and the rest is not applied.", format.Plural(s.options.Batch, "row"))
 	} else {
 		s.comment("If a row is not as expected, nothing is changed and the row is named.")
 	}

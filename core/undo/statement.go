@@ -143,7 +143,7 @@ func allLogged(bitmap []byte, columns []int) bool {
 		return true
 	}
 	for _, i := range columns {
-		if i/8 >= len(bitmap) || bitmap[i/8]>>(i%8)&1 == 0 {
+		if !rows.Logs(bitmap, i) {
 			return false
 		}
 	}

@@ -4,14 +4,14 @@
 package caveats
 
 import (
+	"cmp"
 	"slices"
-	"sort"
-	"strconv"
 	"strings"
 
 	"binlens/core/decode"
 	"binlens/core/filter"
 	"binlens/core/filter/term"
+	"binlens/core/format"
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/rows"
@@ -135,17 +135,14 @@ func (s *scope) aboutTables(c model.Caveat, before, after string, affected func(
 	if len(tables) == 0 {
 		return model.Caveat{}
 	}
-	sort.SliceStable(tables, func(i, j int) bool { return tables[i].Bytes > tables[j].Bytes })
+	slices.SortStableFunc(tables, func(a, b *index.Table) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	var names, terms []string
 	for _, t := range tables[:min(len(tables), namedTables)] {
 		names, terms = append(names, t.DB+"."+t.Name), append(terms, term.Table(t.DB, t.Name))
 	}
-	list := strings.Join(names, ", ")
-	if more := len(tables) - len(names); more > 0 {
-		list += " and " + strconv.Itoa(more) + " more"
-	} else {
+	if len(names) == len(tables) {
 		c.Filter = strings.Join(terms, " or ")
 	}
-	c.Text = before + list + after
+	c.Text = before + format.Some(names, len(tables)) + after
 	return c
 }

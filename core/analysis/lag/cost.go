@@ -5,6 +5,7 @@ import (
 
 	"binlens/core/decode"
 	"binlens/core/event"
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/core/rows"
 )
@@ -116,7 +117,7 @@ func (l *load) cost() float64 { return l.effort() + float64(l.Bytes)/bytesPerCos
 // explain says why a load is costly.
 func (l *load) explain() (model.LagCause, string) {
 	table := l.DB + "." + l.Table
-	changes := fmt.Sprintf("Updates or deletes %s of %s", plural(l.Count, "row"), table)
+	changes := fmt.Sprintf("Updates or deletes %s of %s", format.Plural(l.Count, "row"), table)
 	switch {
 	case l.Work == keyless:
 		return model.LagNoKey, changes + ", which has no primary key and no known index: a replica scans the table to find them."
@@ -127,11 +128,11 @@ func (l *load) explain() (model.LagCause, string) {
 	case l.Work == runningDDL:
 		return model.LagDDL, "A replica runs DDL alone, and later transactions wait." + l.ran()
 	case l.Work == runningWrite:
-		return model.LagStatement, fmt.Sprintf("A replica runs %s again, over rows that the log does not count.%s", plural(l.Count, "statement"), l.ran())
+		return model.LagStatement, fmt.Sprintf("A replica runs %s again, over rows that the log does not count.%s", format.Plural(l.Count, "statement"), l.ran())
 	case l.cost() > 2*l.effort():
-		return model.LagBytes, fmt.Sprintf("Writes %s in %s of %s.", plural(l.Bytes, "byte"), plural(l.Count, "row"), table)
+		return model.LagBytes, fmt.Sprintf("Writes %s in %s of %s.", format.Plural(l.Bytes, "byte"), format.Plural(l.Count, "row"), table)
 	case l.Work == inserting:
-		return model.LagRows, fmt.Sprintf("Inserts %s into %s.", plural(l.Count, "row"), table)
+		return model.LagRows, fmt.Sprintf("Inserts %s into %s.", format.Plural(l.Count, "row"), table)
 	}
 	return model.LagRows, changes + " by key."
 }
@@ -140,16 +141,5 @@ func (l *load) ran() string {
 	if l.surelyRan() == 0 {
 		return ""
 	}
-	return " The logged execution time is " + plural(l.Seconds, "second") + "."
-}
-
-func plural(n int64, noun string) string {
-	digits := fmt.Sprint(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	if n != 1 {
-		noun += "s"
-	}
-	return digits + " " + noun
+	return " The logged execution time is " + format.Plural(l.Seconds, "second") + "."
 }

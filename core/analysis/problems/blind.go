@@ -2,7 +2,6 @@ package problems
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -41,10 +40,7 @@ func blindSpot(seq int64, label, message, selection string) model.Concern {
 }
 
 func list(names []string) string {
-	if len(names) > named {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:named], ", "), len(names)-named)
-	}
-	return strings.Join(names, ", ")
+	return format.Some(names[:min(len(names), named)], len(names))
 }
 
 // tableGroup is the tables that share a blind spot.
