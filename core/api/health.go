@@ -17,5 +17,13 @@ func (s *server) routeHealth(mux *http.ServeMux) {
 		health, err := problems.Examine(r.ctx, r.log, status.Inputs)
 		return r.show().Health(health), err
 	}))
-	mux.Handle("GET /recovery", answer(s, func(r *request) ([]model.Recovery, error) { return recovery.Of(r.ctx, r.log) }))
+	mux.Handle("GET /recovery", answer(s, func(r *request) ([]model.Recovery, error) {
+		servers, err := recovery.Of(r.ctx, r.log)
+		for _, server := range servers {
+			for i, xa := range server.Prepared {
+				server.Prepared[i].XID = r.show().Message(xa.XID)
+			}
+		}
+		return servers, err
+	}))
 }

@@ -153,10 +153,11 @@ func (a audited) shown(route, switches string) (text []byte, answered bool) {
 
 func markerLogs(t *testing.T) map[string][]byte {
 	mysql := fixture.Read(t, markers.Path(t, markers.MySQL))
+	damaged := bytes.ReplaceAll(mysql, []byte("mkpass-"), []byte("mkpass+"))
 	return map[string][]byte{
 		"MariaDB": fixture.Read(t, markers.Path(t, markers.MariaDB)),
 		"MySQL":   mysql,
-		"damaged": bytes.ReplaceAll(mysql, []byte("mkpass-"), []byte("mkpass+")),
+		"damaged": damaged[:bytes.LastIndex(damaged, []byte("XA ROLLBACK"))], // which leaves it prepared
 	}
 }
 
@@ -171,8 +172,11 @@ func TestNoRouteShowsWhatIsHidden(t *testing.T) {
 					a = two
 				}
 				plain, answered := a.shown(route, "")
-				if found := markers.Find(plain, markers.Passwords()); found != "" || !answered && name != "damaged" {
-					t.Errorf("%s (answered: %v) shows a password in %q", route, answered, found)
+				if !answered && name != "damaged" {
+					t.Errorf("%s refuses every query, so it is not checked", route)
+				}
+				if found := markers.Find(plain, markers.Passwords()); found != "" {
+					t.Errorf("%s shows a password in %q", route, found)
 				}
 				masked, _ := a.shown(route, "mask=1&reveal=1")
 				if found := markers.Find(masked, markers.Values()); found != "" {
