@@ -24,7 +24,10 @@ func (p *parser) alterClause(s *AlterTable) {
 		s.Absorbed = p.table(p.ctx.DB)
 		p.skipRest()
 	case p.atPartitioning():
+		s.MovesRows = s.MovesRows || p.Token.IsAny("DROP", "DISCARD", "IMPORT", "TRUNCATE", "EXCHANGE", "REPAIR")
 		p.skipRest()
+	case p.Accept("DISCARD", "TABLESPACE"), p.Accept("IMPORT", "TABLESPACE"):
+		s.MovesRows = true
 	case p.Accept("ORDER", "BY"):
 		p.list(p.orderItem)
 	case p.Accept("ADD"):
@@ -45,7 +48,6 @@ func (p *parser) alterClause(s *AlterTable) {
 	case p.AcceptAny("FORCE", "SECONDARY_LOAD", "SECONDARY_UNLOAD"),
 		p.Accept("ENABLE", "KEYS"), p.Accept("DISABLE", "KEYS"),
 		p.Accept("WITH", "VALIDATION"), p.Accept("WITHOUT", "VALIDATION"),
-		p.Accept("DISCARD", "TABLESPACE"), p.Accept("IMPORT", "TABLESPACE"),
 		p.tableOption(&s.Changes):
 	default:
 		p.fail("an ALTER TABLE clause")

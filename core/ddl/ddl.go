@@ -32,6 +32,8 @@ type AlterTable struct {
 	RenameTo sqltext.TableName
 	SplitOff sqltext.TableName // made by CONVERT PARTITION ... TO TABLE
 	Absorbed sqltext.TableName // removed by CONVERT TABLE ... TO PARTITION
+	// MovesRows is set when rows may come or go with a partition or a tablespace.
+	MovesRows bool
 }
 
 // RenameTables is RENAME TABLE. Its steps apply one after another.

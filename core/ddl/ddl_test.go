@@ -45,7 +45,7 @@ func TestSpellings(t *testing.T) {
 		"CREATE TABLE t (a INT NOT NULL DEFAULT NULL) /*!50100 PARTITION BY LIST (a) (PARTITION p VALUES IN (1)) */": "CREATE TABLE t (a INT NOT NULL)",
 		"ALTER IGNORE TABLE t WAIT 5 ADD COLUMN (a INT), LOCK=NONE, ALTER INDEX i INVISIBLE;":                        "ALTER TABLE t ADD a INT",
 		"ALTER TABLE t ORDER BY a DESC, b, MODIFY t.a INT":                                                           "ALTER TABLE t CHANGE a a INT",
-		"ALTER TABLE t DROP PARTITION a, b":                                                                          "ALTER TABLE t",
+		"ALTER TABLE t DROP PARTITION a, b":                                                                          "ALTER TABLE t DISCARD TABLESPACE",
 		"ALTER TABLE t DEFAULT COLLATE = latin1_bin":                                                                 "ALTER TABLE t CHARSET latin1",
 		"ALTER TABLE t COLLATE uca1400_ai_ci":                                                                        "ALTER TABLE t",
 		"CREATE OR REPLACE UNIQUE INDEX i USING BTREE ON t (a(3) ASC) ALGORITHM=COPY":                                "ALTER TABLE t DROP KEY IF EXISTS i, ADD UNIQUE i (a(3))",

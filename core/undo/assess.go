@@ -45,6 +45,7 @@ func (a *Analysis) assess(found *survey) {
 				a.transactional = append(a.transactional, id)
 			}
 			a.assessLaterWrites(found, id, t)
+			a.assessLaterDDL(found, id, t)
 			a.assessSideEffects(found, id, t)
 		}
 	}
@@ -69,9 +70,19 @@ func (a *Analysis) assessLaterWrites(found *survey, id tableID, t *tableSurvey) 
 	s = found.Statements[effectOn{writes, tableID{Server: id.Server}}]
 	blind(s.At, "a later statement calls a stored function, and the log does not show what that wrote")
 	blind(t.Opaque, "a later change to it is unreadable, or does not tell which row it changed")
-	if s = found.Statements[effectOn{redefines, id.folded()}]; s.At.Seq > t.First {
-		a.obstacles.add(s.At, 1, fmt.Sprintf("A later %s may have changed the definition or the rows of %s.", s.Verb, id),
-			"A partial script uses the columns as they were, and checks each row when it runs.")
+}
+
+// assessLaterDDL reports the later changes to a table's definition that bear on the script.
+func (a *Analysis) assessLaterDDL(found *survey, id tableID, t *tableSurvey) {
+	for _, what := range []effect{redefines, tunes, widens, demands} {
+		switch s := found.Statements[effectOn{what, id.folded()}]; {
+		case s.At.Seq <= t.First:
+		case what == redefines, len(t.Identities) > 1, what == demands && t.Deletes > 0:
+			a.obstacles.add(s.At, 1, fmt.Sprintf("A later %s may have changed the definition or the rows of %s.", s.Verb, id),
+				"A partial script uses the columns as they were, and checks each row when it runs.")
+		case what == widens && t.Deletes > 0:
+			a.warnings.add(s.At, 1, fmt.Sprintf("Rows that are put back into %s get the defaults of the columns that were added later.", id), "")
+		}
 	}
 }
 

@@ -69,8 +69,10 @@ func (r *row) rewind(choice model.UndoChoice, moves []move) rewinder {
 		}
 	}
 	if r.deletedLater {
-		w.conflict = &conflict{reason: deleted, step: oldest, later: r.lastKept, columns: oldest.changedColumns(), canRestore: true}
-		if w.restore {
+		// The statement would leave out what later columns held.
+		whole := len(r.now.shape.Stored) <= len(oldest.shape.Stored)
+		w.conflict = &conflict{reason: deleted, step: oldest, later: r.lastKept, columns: oldest.changedColumns(), canRestore: whole}
+		if w.restore && whole {
 			moves[oldest.index] = move{to: w.current}
 		}
 	}
@@ -99,7 +101,7 @@ func (w *rewinder) undo(s *step) bool {
 			w.alreadyRestored = true
 			continue
 		case written || differs(&after[i], &current[i]):
-			if w.addConflict(writtenAgain, s, i); !w.restore {
+			if w.addConflict(writtenAgain, s, s.shape.Columns[i].Name); !w.restore {
 				continue
 			}
 		}
@@ -141,7 +143,13 @@ func (w *rewinder) undoInsert(s *step) bool {
 	for _, i := range s.shape.Stored {
 		_, written := w.later[strings.ToLower(s.shape.Columns[i].Name)]
 		if written && (current[i].State == value.NotLogged || !current[i].Equal(after[i])) {
-			w.addConflict(changedSince, s, i)
+			w.addConflict(changedSince, s, s.shape.Columns[i].Name)
+			changed = true
+		}
+	}
+	for name := range w.later {
+		if !slices.ContainsFunc(s.shape.Columns, func(c value.Column) bool { return strings.EqualFold(c.Name, name) }) {
+			w.addConflict(changedSince, s, name) // in a column that was added since
 			changed = true
 		}
 	}
@@ -152,12 +160,12 @@ func (w *rewinder) undoInsert(s *step) bool {
 	return true
 }
 
-func (w *rewinder) addConflict(reason string, s *step, column int) {
+func (w *rewinder) addConflict(reason string, s *step, column string) {
 	if w.conflict == nil {
 		w.conflict = &conflict{now: w.row.now, later: w.row.lastKept, canRestore: true}
 	}
 	w.conflict.reason, w.conflict.step = reason, s
-	w.conflict.columns = union(w.conflict.columns, []string{s.shape.Columns[column].Name})
+	w.conflict.columns = union(w.conflict.columns, []string{column})
 }
 
 // changedColumns names what a step changed: every column, unless it is an update.

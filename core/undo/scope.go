@@ -11,6 +11,7 @@ import (
 	"binlens/core/format"
 	"binlens/core/index"
 	"binlens/core/model"
+	"binlens/core/rows"
 )
 
 // tableID names a table in one server's logs.
@@ -72,6 +73,8 @@ type picks struct {
 	any  bool
 	// undecided says that the log does not tell whether some rows match.
 	undecided bool
+	// sequence says that they would be, but are the state of a sequence.
+	sequence bool
 }
 
 func (p *picks) has(row int) bool { return p.any && p.rows.Has(row) }
@@ -89,8 +92,8 @@ func newSifter(s scope) (*sifter, error) {
 
 // walk visits every event of a block that is in the scope's server.
 func (s *sifter) walk(ctx context.Context, part *index.Part, span *index.Span, visit func(e *decode.Event, p picks) error) error {
-	return s.matcher.Sift(ctx, part, span, func(e *decode.Event, rows filter.Rows, matches bool) error {
-		p := picks{rows: rows, any: matches, undecided: s.matcher.Undecided > 0}
+	return s.matcher.Sift(ctx, part, span, func(e *decode.Event, picked filter.Rows, matches bool) error {
+		p := picks{rows: picked, any: matches, undecided: s.matcher.Undecided > 0}
 		s.matcher.Undecided = 0
 		if s.Server != anyServer && e.File.Server != s.Server {
 			return nil
@@ -98,8 +101,17 @@ func (s *sifter) walk(ctx context.Context, part *index.Part, span *index.Span, v
 		if len(s.Emptied) > 0 && e.Table != nil && e.Seq < s.Emptied[tableOf(e)] {
 			return nil
 		}
+		if e.RowCount > 0 && isSequence(e.Table) {
+			p = picks{sequence: p.any}
+		}
 		return visit(e, p)
 	})
+}
+
+// isSequence reports whether a table holds a MariaDB sequence, each new state of which is logged as an insert.
+func isSequence(t *rows.Table) bool {
+	const columns = 8
+	return t.MariaDB && len(t.Columns) == columns && t.Columns[0].Name == "next_not_cached_value" && t.Columns[columns-1].Name == "cycle_count"
 }
 
 func hasCommittedRows(e *decode.Event) bool { return e.RowCount > 0 && e.Outcome == model.Committed }

@@ -129,6 +129,22 @@ func exactness() []tale {
 	}
 }
 
+// laterDDL has changes of definition that need not stand in the way.
+func laterDDL() []tale {
+	return []tale{
+		{name: "later index and options", want: "1,10,x 2,20,b", sql: accounts("!UPDATE t SET bal = 0", "CREATE INDEX i ON t (bal)",
+			"ALTER TABLE t COMMENT 'c', ENGINE = InnoDB", "ALTER TABLE t PARTITION BY HASH (id) PARTITIONS 2", "UPDATE t SET note = 'x' WHERE id = 1")},
+		{name: "later column", want: "0,2,5,b 7,1,10,a", restore: "0,2,20,b 7,1,10,a", conflicts: []string{"bal: before 20, after 0, now 5"},
+			sql: accounts("!UPDATE t SET bal = 0", "ALTER TABLE t ADD n INT NOT NULL DEFAULT 0 FIRST", "UPDATE t SET n = 7 WHERE id = 1", "UPDATE t SET bal = 5 WHERE id = 2")},
+		{name: "later column of a deleted row", want: "1,10,a,4 2,20,b,4", warnings: []string{"defaults of the columns that were added later"},
+			sql: accounts("!DELETE FROM t WHERE id = 1", "ALTER TABLE t ADD n INT DEFAULT 4")},
+		{name: "later column of an inserted row", query: "SELECT id, n FROM t", want: "1,4 2,4 3,9", restore: "1,4 2,4", conflicts: []string{"id=3: the inserted row was changed later"},
+			sql: accounts("!INSERT INTO t VALUES (3,0,'c'),(4,0,'d')", "ALTER TABLE t ADD n INT DEFAULT 4", "UPDATE t SET n = 9 WHERE id = 3")},
+		{name: "sequence", only: isMariaDB, want: "1,10,a 2,20,b", warnings: []string{"The sequence d.s stays"},
+			sql: accounts("CREATE SEQUENCE s START WITH 3", "!INSERT INTO t VALUES (NEXTVAL(s),0,'c')")},
+	}
+}
+
 // obstacles want what the partial script leaves.
 func obstacles() []tale {
 	return []tale{
@@ -142,8 +158,15 @@ func obstacles() []tale {
 			obstacles: []string{"column bal: the value is not in the log", "binlog_row_image=FULL"}},
 		{name: "later statement", sql: accounts("!UPDATE t SET bal = 0", asStatement("UPDATE t SET note = 'x'")), want: "1,10,x 2,20,x",
 			obstacles: []string{"Conflicts in d.t cannot be ruled out"}, warnings: []string{"logged as statements"}},
-		{name: "later DDL", want: "0,1,10,x 0,2,5,b", restore: "0,1,10,x 0,2,20,b", obstacles: []string{"A later ALTER"}, conflicts: []string{"bal: before 20, after 0, now 5"},
-			sql: accounts("!UPDATE t SET bal = 0", "ALTER TABLE t ADD n INT DEFAULT 0 FIRST", "UPDATE t SET note = 'x' WHERE id = 1", "UPDATE t SET bal = 5 WHERE id = 2")},
+		{name: "later DDL", want: "1,10,x 2,5,b", restore: "1,10,x 2,20,b", obstacles: []string{"A later ALTER"}, conflicts: []string{"bal: before 20, after 0, now 5"},
+			sql: accounts("!UPDATE t SET bal = 0", "ALTER TABLE t MODIFY note TEXT", "UPDATE t SET note = 'x' WHERE id = 1", "UPDATE t SET bal = 5 WHERE id = 2")},
+		{name: "later key", want: "1,10,a 2,20,b", obstacles: []string{"A later ALTER"},
+			sql: accounts("!UPDATE t SET bal = 0", "ALTER TABLE t DROP PRIMARY KEY, ADD PRIMARY KEY (note)", "INSERT INTO t VALUES (1,0,'c')", "DELETE FROM t WHERE note = 'c'")},
+		{name: "later column without a default", want: "1,10,a,0 2,20,b,0", obstacles: []string{"A later ALTER"},
+			sql: accounts("!DELETE FROM t WHERE id = 1", "ALTER TABLE t ADD n INT NOT NULL", "ALTER TABLE t ALTER n SET DEFAULT 0")},
+		{name: "later partition emptied", want: "2,20,b", obstacles: []string{"A later ALTER"}, sql: accounts(
+			"ALTER TABLE t PARTITION BY RANGE (id) (PARTITION a VALUES LESS THAN (2), PARTITION b VALUES LESS THAN MAXVALUE)",
+			"!UPDATE t SET bal = 0 WHERE id = 2", "ALTER TABLE t TRUNCATE PARTITION a")},
 		{name: "later children", sql: families("!INSERT INTO p VALUES (3)", "INSERT INTO t VALUES (9,2)"), want: "7,1 8,2 9,2",
 			obstacles: []string{"cascades to d.t, which was written later"}, warnings: []string{"cascade"}},
 	}
@@ -153,7 +176,7 @@ func TestStories(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, in dbtest.Install) {
 		t.Parallel()
 		db := dbtest.Start(t, in)
-		for _, tale := range slices.Concat(laterWrites(), clashes(), exactness(), obstacles()) {
+		for _, tale := range slices.Concat(laterWrites(), clashes(), exactness(), laterDDL(), obstacles()) {
 			if tale.only == nil || tale.only(in) {
 				t.Run(tale.name, func(t *testing.T) { tale.check(t, db) })
 			}

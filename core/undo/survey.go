@@ -38,6 +38,7 @@ type tableSurvey struct {
 	LastKept, LastStored int64
 	Opaque               place
 
+	Identities         []string // the different sets of columns that identify its rows
 	Triggers, Cascades []string
 	Undefined          bool // it has names, but no definition
 	Secret             bool // it has columns that are hidden until revealed
@@ -120,6 +121,7 @@ func (t *tableSurvey) merge(o *tableSurvey) {
 		t.Opaque = o.Opaque
 	}
 	t.Columns, t.Triggers, t.Cascades = union(t.Columns, o.Columns), union(t.Triggers, o.Triggers), union(t.Cascades, o.Cascades)
+	t.Identities = union(t.Identities, o.Identities)
 	t.Undefined, t.Secret, t.Final = t.Undefined || o.Undefined, t.Secret || o.Secret, t.Final || o.Final
 }
 

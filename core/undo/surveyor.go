@@ -21,25 +21,6 @@ import (
 // hasTriggers is a flag of MariaDB's table maps.
 const hasTriggers = 1 << 14
 
-// effect is what a statement does to the rows of a table.
-type effect uint8
-
-const (
-	writes    effect = iota // changes rows that the log does not show
-	redefines               // may change its columns or keys
-	empties                 // removes all rows
-)
-
-type effectOn struct {
-	Effect effect
-	Table  tableID
-}
-
-type statement struct {
-	At   place
-	Verb string
-}
-
 func surveyJob() index.Job[scope, *survey] {
 	return index.Job[scope, *survey]{Name: "undo-survey", Run: func(ctx context.Context, part *index.Part, s scope) (*survey, error) {
 		sifter, err := newSifter(s)
@@ -81,6 +62,8 @@ func (v *surveyor) visit(e *decode.Event, p picks) error {
 	case e.Problem != "":
 		v.addDamaged(e, p)
 	case e.RowCount == 0 && !isStatement:
+	case p.sequence:
+		v.Warnings.add(placeOf(e), 1, fmt.Sprintf("The sequence %s stays where it is, as an AUTO_INCREMENT counter does.", tableOf(e)), "")
 	case e.Outcome != model.Committed:
 		v.addUncommitted(e, p)
 	default:
@@ -135,7 +118,7 @@ func (v *surveyor) addUncommitted(e *decode.Event, p picks) {
 func (v *surveyor) addStatement(e *decode.Event, selected bool) {
 	sql := e.ClientCharset().AppendDisplay(v.scratch[:0], e.Query.SQL)
 	v.scratch = sql
-	what, matters := effectOf(e.Verb, sql)
+	what, matters := effectOf(e, sql)
 	if !matters {
 		return
 	}
@@ -144,7 +127,7 @@ func (v *surveyor) addStatement(e *decode.Event, selected bool) {
 		v.begin(e.File.Server, e.Seq)
 		subject := ""
 		// There can be thousands of these, each for another name.
-		routine := what == redefines && (e.Verb == sqltext.Create || e.Verb == sqltext.Drop)
+		routine := what >= redefines && (e.Verb == sqltext.Create || e.Verb == sqltext.Drop)
 		if len(tables) > 0 && !routine {
 			subject = " on " + tableID{DB: tables[0].DB, Name: tables[0].Name}.String()
 		}
@@ -174,33 +157,28 @@ func verbName(verb sqltext.Kind) string {
 	return verb.String()
 }
 
-// effectOf says what a statement does to the tables it names. Temporary tables do not matter.
-func effectOf(verb sqltext.Kind, sql []byte) (what effect, matters bool) {
-	if !verb.IsDDL() {
-		return writes, true
-	}
-	c := sqltext.NewCursor(sql, sqltext.Dialect{})
-	c.SkipPrefixes()
-	c.Take()
-	replaces := c.Accept("OR", "REPLACE")
-	switch {
-	case c.Accept("TEMPORARY"):
-		return redefines, false
-	case verb == sqltext.Truncate, (verb == sqltext.Drop || replaces) && c.AcceptAny("TABLE", "TABLES", "DATABASE", "SCHEMA"):
-		return empties, true
-	}
-	return redefines, true
-}
-
 func (v *surveyor) tableAt(e *decode.Event) *seenTable {
 	if v.last == nil || v.last.logged != e.Table {
 		if v.last = v.seen[e.Table]; v.last == nil {
 			v.last = &seenTable{tableSurvey: v.table(tableOf(e)), logged: e.Table}
 			v.last.text, v.last.err = dml.Prepare(e.Table)
 			v.seen[e.Table] = v.last
+			v.last.addIdentity()
 		}
 	}
 	return v.last
+}
+
+// addIdentity notes which columns tell the rows apart under this definition.
+func (t *seenTable) addIdentity() {
+	if t.err != nil {
+		return
+	}
+	var names strings.Builder
+	for _, i := range t.text.Identity {
+		names.WriteString(t.logged.ColumnName(i) + "\x00")
+	}
+	t.Identities = union(t.Identities, []string{names.String()})
 }
 
 func (v *surveyor) addRows(e *decode.Event, p picks) (err error) {
