@@ -8,6 +8,7 @@ import (
 	"binlens/core/model"
 	"binlens/core/schema"
 	"binlens/core/source"
+	"binlens/core/stream"
 )
 
 // Catalog is all that a decoder needs to know about the open logs besides their
@@ -89,6 +90,8 @@ type Workshop struct {
 
 	mu   sync.Mutex
 	idle []*Decoder
+
+	shelf stream.Shelf
 }
 
 // Attach makes a catalog ready for use in this engine.
@@ -117,6 +120,7 @@ func (w *Workshop) Forget() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.idle = nil
+	w.shelf.Clear()
 }
 
 func (w *Workshop) take() *Decoder {
@@ -128,7 +132,7 @@ func (w *Workshop) take() *Decoder {
 		return d
 	}
 	d := &Decoder{}
-	d.Event.decoder, d.stream.Event = d, &d.Event.Event
+	d.Event.decoder, d.stream.Event, d.stream.Shelf = d, &d.Event.Event, &w.shelf
 	return d
 }
 

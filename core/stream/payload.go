@@ -203,6 +203,9 @@ func (r *Reader) seekInside(to Point) {
 		r.trusted = true
 		r.Next()
 		r.trusted = trusted
+		if p.open && p.more != nil && r.Shelf != nil && to.Inner >= shelfFromBytes {
+			r.Shelf.skip(r.log, p, to.Inner)
+		}
 	}
 	r.offset = p.end
 	for p.open && p.inner < to.Inner {

@@ -71,6 +71,8 @@ type Context struct {
 type Reader struct {
 	// Event is where Next puts the event. Set it before reading.
 	Event *Event
+	// Shelf, if set, speeds up seeking backwards in a large compressed transaction.
+	Shelf *Shelf
 
 	window
 	offset  int64
