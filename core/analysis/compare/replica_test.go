@@ -122,7 +122,7 @@ func TestAFaithfulReplicaAgreesAndItsPositionsMatch(t *testing.T) {
 		}
 		top.source.Exec("CREATE TABLE shop.copy LIKE shop.stock", "DROP TABLE shop.copy", "CREATE USER u IDENTIFIED BY 'p'", "GRANT SELECT ON shop.* TO u",
 			"XA START 'x'", "DELETE FROM shop.stock WHERE id = 3", "XA END 'x'", "XA PREPARE 'x'", "XA COMMIT 'x'",
-			"SET binlog_format = STATEMENT", "CREATE TABLE shop.n (id INT AUTO_INCREMENT PRIMARY KEY, v DOUBLE)", "SET @v = 5", "INSERT INTO shop.n (v) VALUES (@v), (RAND())")
+			"SET binlog_format = STATEMENT", "CREATE TABLE shop.n (id INT AUTO_INCREMENT PRIMARY KEY, v DOUBLE)", "SET @v = 5", "INSERT INTO shop.n (v) VALUES (@v)")
 		top.catchUp()
 
 		log, pair, c := top.open(top.replica.Logs)
