@@ -1,10 +1,6 @@
 package main
 
-import (
-	"flag"
-
-	"binlens/core/export"
-)
+import "flag"
 
 // command is one of the things that binlens does.
 type command struct {
@@ -24,7 +20,7 @@ func commands() []command {
 		{"undo", "write SQL that takes back the selected changes and keeps later writes", undoCommand},
 		{"csv", "print the selected rows of one table, or the events, as CSV", csvCommand},
 		{"sql", "write a script that replays the selected changes", sqlCommand},
-		{"pitr", "print the commands that recover up to, or without, the selected transactions", plain(printRecovery)},
+		{"pitr", "print the commands that recover up to, or without, the selected transactions", plain(printPITR)},
 		{"extract", "write the selected transactions as a smaller binlog", extractCommand},
 		{"compare", "find where the logs of two servers differ, or match a position", compareCommand},
 		{"recovery", "say what crash recovery would do", recoveryCommand},
@@ -35,23 +31,4 @@ func commands() []command {
 // plain sets up a command that has no flags of its own.
 func plain(run func(c *call) error) func(*flag.FlagSet) func(*call) error {
 	return func(*flag.FlagSet) func(*call) error { return run }
-}
-
-func listEvents(c *call) error {
-	return export.Events(c.ctx, c.stdout, c.log, export.Options{Filter: c.filter})
-}
-
-func listRows(c *call) error {
-	return export.Rows(c.ctx, c.stdout, c.log, export.Options{Filter: c.filter})
-}
-
-func csvCommand(flags *flag.FlagSet) func(c *call) error {
-	events := flags.Bool("events", false, "list events instead of rows")
-	return func(c *call) error {
-		write := export.RowsCSV
-		if *events {
-			write = export.EventsCSV
-		}
-		return write(c.ctx, c.stdout, c.log, export.Options{Filter: c.filter})
-	}
 }

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
@@ -131,10 +129,4 @@ func author(s *model.HistoryStep) string {
 		text += ", GTID " + s.GTID
 	}
 	return fmt.Sprintf("%s, %s:%d", text, s.File, s.Position)
-}
-
-func printJSON[T any](w io.Writer, answer T) error {
-	out := json.NewEncoder(w)
-	out.SetEscapeHTML(false)
-	return out.Encode(answer)
 }

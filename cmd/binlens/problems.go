@@ -2,34 +2,12 @@ package main
 
 import (
 	"bufio"
-	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"binlens/core/analysis/problems"
 	"binlens/core/model"
 )
-
-// printf leaves a failed write for Flush to report.
-func printf(w *bufio.Writer, format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }
-
-// printable keeps names and values from a log from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
-// complain prints a line on stderr.
-func (c *call) complain(format string, args ...any) {
-	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
-		printf(c.stderr, "binlens: %s\n", printable(strings.TrimSuffix(line, "\n")))
-	}
-}
 
 func rejected(in model.Input) bool { return in.Kind == model.InputRejected }
 
@@ -64,8 +42,6 @@ func printConcerns(w *bufio.Writer, health model.Health) {
 		printf(w, "%d more problems are not listed.\n", health.Omitted)
 	}
 }
-
-func spotText(s model.Spot) string { return fmt.Sprintf("%s:%d", printable(s.File), s.Position) }
 
 // verify prints the problems as its result, and its verdict on stderr.
 func verify(c *call) error {

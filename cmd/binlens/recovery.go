@@ -67,12 +67,6 @@ func printRestart(w *bufio.Writer, r *model.Recovery) {
 	printf(w, "\n")
 }
 
-func printDoubts(w *bufio.Writer, doubts []string) {
-	for _, doubt := range doubts {
-		printf(w, "Warning: %s\n", printable(doubt))
-	}
-}
-
 func boundaryText(b *model.Boundary) string {
 	text := spotText(b.Spot) + " to " + spotText(model.Spot{File: b.EndFile, Position: b.End})
 	if b.GTID != "" {

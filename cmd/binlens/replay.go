@@ -33,12 +33,7 @@ func writeReplay(c *call, options replay.Options) error {
 		return err
 	}
 	c.incomplete = c.incomplete || !plan.Complete()
-	for _, f := range plan.Obstacles {
-		c.complain("obstacle: %s", replay.Describe(f))
-	}
-	for _, f := range plan.Warnings {
-		c.complain("warning: %s", replay.Describe(f))
-	}
+	c.complainOf(plan.Obstacles, plan.Warnings, replay.Describe)
 	if !plan.Complete() && !options.Partial {
 		c.complain("Nothing was written. Add --partial to leave out what cannot be replayed.")
 		return nil
@@ -50,7 +45,7 @@ func writeReplay(c *call, options replay.Options) error {
 	return plan.Write(c.ctx, c.stdout)
 }
 
-func printRecovery(c *call) error {
+func printPITR(c *call) error {
 	commands, err := pitr.Commands(c.ctx, c.log, c.filter)
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ func sizeCommand(flags *flag.FlagSet) func(c *call) error {
 		if *asJSON {
 			return printJSON(c.stdout, s)
 		}
-		r := report{c.stdout, *top}
+		r := textReport{c.stdout, *top}
 		r.sizeTotals(&s)
 		r.sizeTables(&s)
 		r.sizeEvents(&s)
@@ -49,7 +49,7 @@ func bytesFlag(values *[]int64, least int64) func(string) error {
 	}
 }
 
-func (r report) sizeTotals(s *model.SizeReport) {
+func (r textReport) sizeTotals(s *model.SizeReport) {
 	printf(r.w, "%s of events", format.Size(s.Bytes))
 	if s.Stored != s.Bytes {
 		printf(r.w, ", compressed to %s; the figures below are before compression", format.Size(s.Stored))
@@ -64,7 +64,7 @@ func (r report) sizeTotals(s *model.SizeReport) {
 	}
 }
 
-func (r report) sizeTables(s *model.SizeReport) {
+func (r textReport) sizeTables(s *model.SizeReport) {
 	t := r.table("Tables", "TABLE", "#SIZE", "#SHARE", "#ROWS", "#MINIMAL", "#NOBLOB", "FLAGS")
 	var legend string
 	for _, table := range s.Tables {
@@ -86,7 +86,7 @@ func (r report) sizeTables(s *model.SizeReport) {
 	t.print(s.ColumnCount)
 }
 
-func (r report) sizeEvents(s *model.SizeReport) {
+func (r textReport) sizeEvents(s *model.SizeReport) {
 	t := r.table("Event types", "TYPE", "#EVENTS", "#SIZE", "#SHARE")
 	for _, k := range s.Kinds {
 		t.add(k.Name, format.Count(k.Events), format.Size(k.Bytes), format.Percent(k.Bytes, s.Bytes))
@@ -109,7 +109,7 @@ func (r report) sizeEvents(s *model.SizeReport) {
 	}
 }
 
-func (r report) settings(title string, settings []model.SizeSetting, headings ...string) {
+func (r textReport) settings(title string, settings []model.SizeSetting, headings ...string) {
 	t := r.table(title, append(headings, "#CHANGE")...)
 	for _, s := range settings {
 		t.add(format.ID(s.Value), format.Count(s.Cut), format.Count(s.Events), format.SizeChange(s.Change))

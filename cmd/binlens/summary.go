@@ -25,7 +25,7 @@ func summaryCommand(flags *flag.FlagSet) func(c *call) error {
 			return err
 		}
 		if !*asJSON {
-			report{c.stdout, *top}.summary(s)
+			textReport{c.stdout, *top}.summary(s)
 			return nil
 		}
 		return printJSON(c.stdout, s)

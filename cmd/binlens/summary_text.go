@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"fmt"
 	"strings"
 	"time"
 
@@ -14,13 +12,7 @@ import (
 // statementRunes is how much of a statement a line of the summary holds.
 const statementRunes = 100
 
-// report writes a summary as text.
-type report struct {
-	w   *bufio.Writer
-	top int
-}
-
-func (r report) summary(s *summary.Summary) {
+func (r textReport) summary(s *summary.Summary) {
 	for _, server := range s.Servers {
 		r.server(server)
 	}
@@ -36,7 +28,7 @@ func (r report) summary(s *summary.Summary) {
 	for _, order := range []model.TransactionOrder{model.ByBytes, model.ByRows, model.ByDuration} {
 		t := r.table("Transactions by "+string(order), "PLACE", "TIME", "#SECONDS", "#ROWS", "#SIZE", "STATEMENT OR TABLE")
 		for _, txn := range s.Rankings[order] {
-			t.add(placeOf(txn), utc(txn.Time), format.Count(txn.Seconds), format.Count(txn.Rows()), format.Size(txn.Bytes), gist(txn))
+			t.add(format.Place(txn.File, txn.Position), utc(txn.Time), format.Count(txn.Seconds), format.Count(txn.Rows()), format.Size(txn.Bytes), gist(txn))
 		}
 		t.print(0)
 	}
@@ -48,7 +40,7 @@ func (r report) summary(s *summary.Summary) {
 	}
 }
 
-func (r report) server(s model.Server) {
+func (r textReport) server(s model.Server) {
 	printf(r.w, "Server %d %s: %s, %s\n", s.ID, printable(strings.Join(s.Versions, ", ")), format.Plural(s.Files, "file"), format.Plural(s.Events, "event"))
 	for _, fact := range [][2]string{{"GTIDs", s.GTIDs}, {"Formats", usageNames(s.Formats)}, {"Images", usageNames(s.Images)}, {"Uses", usageNames(s.Features)}} {
 		if fact[1] != "" {
@@ -65,7 +57,7 @@ func usageNames(usages []model.Usage) string {
 	return strings.Join(names, ", ")
 }
 
-func (r report) overview(o *model.Overview) {
+func (r textReport) overview(o *model.Overview) {
 	t := r.table("Mass changes, DROP and TRUNCATE", "TIME", "WHAT", "#ROWS", "TABLE", "FILTER", "STATEMENT")
 	for _, c := range o.Callouts {
 		kind, rows := c.Kind, ""
@@ -93,7 +85,7 @@ func (r report) overview(o *model.Overview) {
 	t.print(o.DDLCount)
 }
 
-func (r report) hotspots(h *model.Hotspots) {
+func (r textReport) hotspots(h *model.Hotspots) {
 	t := r.table("Most-changed rows"+approximate(h.RowsMargin), "#CHANGES", "TABLE", "KEY")
 	for _, row := range h.Rows {
 		t.add(format.Count(row.Changes), format.Table(row.DB, row.Table), format.Line(row.Key, statementRunes))
@@ -118,10 +110,10 @@ func approximate(margin int64) string {
 	return " (approximate: a count may be short by " + format.Count(margin) + ")"
 }
 
-func (r report) lag(l *model.Lag) {
+func (r textReport) lag(l *model.Lag) {
 	t := r.table("Lag suspects, by estimated replay cost", "PLACE", "TIME", "#SHARE", "REASON")
 	for _, s := range l.Suspects {
-		t.add(placeOf(s.Transaction), utc(s.Time), format.Percent(s.Cost, l.Cost), s.Reason)
+		t.add(format.Place(s.File, s.Position), utc(s.Time), format.Percent(s.Cost, l.Cost), s.Reason)
 	}
 	t.print(0)
 	t = r.table("Tables that a replica must scan", "TABLE", "#UPDATES", "#DELETES")
@@ -138,67 +130,9 @@ func (r report) lag(l *model.Lag) {
 	}
 }
 
-func utc(unix int64) string { return format.Time(time.Unix(unix, 0).UTC()) }
-
-func placeOf(t model.Transaction) string { return fmt.Sprintf("%s:%d", t.File, t.Position) }
-
 func gist(t model.Transaction) string {
 	if t.SQL == "" && len(t.Tables) > 0 {
 		return format.Table(t.Tables[0].DB, t.Tables[0].Table)
 	}
 	return format.Line(t.SQL, statementRunes)
-}
-
-// textTable is a titled table in aligned columns.
-type textTable struct {
-	w     *bufio.Writer
-	title string
-	right []bool
-	rows  [][]string
-}
-
-// table starts a table. A heading that starts with # is that of right-aligned numbers.
-func (r report) table(title string, headings ...string) *textTable {
-	t := &textTable{w: r.w, title: title, right: make([]bool, len(headings))}
-	for i := range headings {
-		headings[i], t.right[i] = strings.CutPrefix(headings[i], "#")
-	}
-	t.add(headings...)
-	return t
-}
-
-func (t *textTable) add(cells ...string) {
-	for i := range cells {
-		cells[i] = printable(cells[i])
-	}
-	t.rows = append(t.rows, cells)
-}
-
-// print writes a table that has rows, and says so if they are fewer than a total.
-func (t *textTable) print(total int) {
-	listed := len(t.rows) - 1
-	if listed == 0 {
-		return
-	}
-	if total > listed {
-		t.title += fmt.Sprintf(" (%d of %s)", listed, format.Count(total))
-	}
-	printf(t.w, "\n%s\n", t.title)
-	widths := make([]int, len(t.right))
-	for _, row := range t.rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], len([]rune(cell)))
-		}
-	}
-	for _, row := range t.rows {
-		line := ""
-		for i, cell := range row {
-			width := -widths[i]
-			if t.right[i] {
-				width = widths[i]
-			}
-			line += fmt.Sprintf("  %*s", width, cell)
-		}
-		printf(t.w, "%s\n", strings.TrimRight(line, " "))
-	}
 }

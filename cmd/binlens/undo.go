@@ -63,12 +63,7 @@ func writeUndo(c *call, options model.UndoOptions) error {
 }
 
 func reportUndo(c *call, plan *undo.Plan) {
-	for _, f := range plan.Obstacles {
-		c.complain("obstacle: %s", undo.Describe(f))
-	}
-	for _, f := range plan.Warnings {
-		c.complain("warning: %s", undo.Describe(f))
-	}
+	c.complainOf(plan.Obstacles, plan.Warnings, undo.Describe)
 	listed := 0
 	for conflict := range plan.ConflictsFrom(0, show.Options{}) {
 		if listed++; listed > conflictsOnStderr {

@@ -47,12 +47,6 @@ func (m *Matcher) Blocks(log *index.Log) []int {
 	})
 }
 
-// Covers reports whether a block's summary shows that all of its events and rows match.
-func (m *Matcher) Covers(log *index.Log, b *index.Block) bool {
-	s := &m.spec
-	return !s.Whole && s.Database == "" && s.holds(b.Start.Seq) && s.holds(b.EndSeq-1) && m.root.block(log, b) == yes
-}
-
 func (s *Spec) holds(seq int64) bool { return !s.Bounded || s.Within.From <= seq && seq < s.Within.To }
 
 func (m *Matcher) walk(ctx context.Context, part *index.Part, visit Visitor) error {

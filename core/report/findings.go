@@ -37,7 +37,7 @@ func spot(s model.Spot) string {
 	if s.Seq == model.NoEvent {
 		return s.File
 	}
-	return place(s.File, s.Position)
+	return format.Place(s.File, s.Position)
 }
 
 func (r *report) sensitiveData() {
@@ -70,7 +70,7 @@ func (r *report) lag() {
 	}
 	headings := []string{"Time|fixed", "At|name", "Share of the cost|num", "Why"}
 	table(&r.page, "Likely to be slow to replay", headings, l.Suspects, func(s model.LagSuspect) []string {
-		return []string{r.time(s.Time), place(s.File, s.Position), format.Percent(s.Cost, l.Cost), s.Reason}
+		return []string{r.time(s.Time), format.Place(s.File, s.Position), format.Percent(s.Cost, l.Cost), s.Reason}
 	})
 	if len(l.Suspects) == 0 {
 		r.note("No transaction stands out as slow to replay.")

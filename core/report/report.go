@@ -102,5 +102,3 @@ func (r *report) more(total int) {
 		r.note(format.Count(total-MaxListed) + " more are not listed.")
 	}
 }
-
-func place(file string, position int64) string { return file + ":" + format.ID(position) }

@@ -4,7 +4,7 @@
 //	page := browser.Open(t)
 //	page.Drop("testdata/binlog.000001")
 //	page.WaitState("ready")
-//	page.Screenshot("/tmp/events.png", 1440, 900, browser.Dark)
+//	page.Screenshot("events.png", 1440, 900, browser.Dark)
 //
 // Run such tests with -count=1: Go's test cache does not see the wasm sources.
 package browser

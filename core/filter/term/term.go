@@ -90,9 +90,6 @@ func Equals(column, text string) string {
 // IsNull selects the rows that hold NULL in a column.
 func IsNull(column string) string { return Column(column) + " is null" }
 
-// SQL selects the statements that contain a text, and their rows.
-func SQL(text string) string { return "sql:" + Quote(text) }
-
 // Shape selects the statements of one shape, and their rows.
 func Shape(id uint64) string { return "shape:" + strconv.FormatUint(id, 16) }
 
