@@ -39,24 +39,16 @@ func (s *State) Inputs(kind model.InputKind) []model.Input {
 	return slices.DeleteFunc(slices.Clone(s.Status.Inputs), func(in model.Input) bool { return in.Kind != kind })
 }
 
-// Intercept sends the files that are dropped or picked to receive, in place of
-// opening them, for as long as a component calls it on every build.
-func (s *State) Intercept(receive func([]bridge.File)) { s.intercept = receive }
-
 func (s *State) receiveFiles(picked []bridge.File, err error) {
 	s.Trouble = ""
 	if err != nil {
 		s.Trouble = err.Error()
 	}
-	switch {
-	case len(picked) == 0:
+	if len(picked) == 0 {
 		s.publish()
-	case s.intercept != nil:
-		s.intercept(picked)
-		s.publish()
-	default:
-		s.AddFiles(picked...)
+		return
 	}
+	s.AddFiles(picked...)
 }
 
 // AddFiles opens more logs, dumps or keys beside those that are open.

@@ -61,7 +61,6 @@ type State struct {
 	row          selectedRow
 	focus        string
 	pausedFilter string
-	intercept    func([]bridge.File)
 }
 
 // New returns the state of a page with nothing open.
@@ -94,7 +93,7 @@ func (s *State) Wire(component vugu.Builder) {
 // Render runs one build of the page. Components state their keys and queries
 // on every build; those that nobody stated are dropped afterwards.
 func (s *State) Render(build func()) {
-	s.keys, s.intercept = s.keys[:0], nil
+	s.keys = s.keys[:0]
 	build()
 	for r, wanted := range s.active {
 		s.active[r] = false
