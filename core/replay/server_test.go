@@ -86,8 +86,8 @@ func randomWorkload(t *testing.T, db *dbtest.DB, in dbtest.Install, seed int, im
 	roundTrip(t, db, in)
 }
 
-// session runs statements on a connection of their own.
-func session(t *testing.T, db *dbtest.DB, statements ...string) *dbtest.Session {
+// runSession runs statements on a connection of their own.
+func runSession(t *testing.T, db *dbtest.DB, statements ...string) *dbtest.Session {
 	t.Helper()
 	s, err := db.Connect()
 	if err == nil {
@@ -104,10 +104,10 @@ const asStatements = "SET binlog_format = STATEMENT"
 
 func statements(t *testing.T, db *dbtest.DB, in dbtest.Install) {
 	const odd = "`it's; a ``*/ name`"
-	other := session(t, db, asStatements, "CREATE DATABASE d CHARACTER SET utf8mb4", "USE d",
+	other := runSession(t, db, asStatements, "CREATE DATABASE d CHARACTER SET utf8mb4", "USE d",
 		"CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, s TEXT, b BLOB, r DOUBLE)", "CREATE TABLE tmp (n INT)",
 		"CREATE TEMPORARY TABLE tmp (n INT)", "INSERT INTO tmp VALUES (1)")
-	session(t, db, asStatements, "USE d", "INSERT INTO tmp VALUES (2)", "CREATE TEMPORARY TABLE tmp (n INT)", "INSERT INTO tmp VALUES (3)",
+	runSession(t, db, asStatements, "USE d", "INSERT INTO tmp VALUES (2)", "CREATE TEMPORARY TABLE tmp (n INT)", "INSERT INTO tmp VALUES (3)",
 		"INSERT INTO t (r) SELECT n FROM tmp", "DROP TEMPORARY TABLE tmp",
 		"SET @s = _latin1 X'E9', @b = X'00FF', @e = '', @r = 0.1e0, @d = 1.50, @whole = CAST(7 AS DECIMAL), @u = CAST(5 AS UNSIGNED), @`a;'b` = -1",
 		"INSERT INTO t (s, b, r) VALUES (@s, @b, @r * 3), (@e, @d, @whole / 3), (@u, @nothing, @`a;'b`)",
@@ -136,7 +136,7 @@ func longStatementTransaction(t *testing.T, db *dbtest.DB, in dbtest.Install) {
 		all = append(all, fmt.Sprintf("SET @a = REPEAT('%d', 30000), @b = REPEAT('b', 30000)", i),
 			fmt.Sprintf("INSERT INTO %c (s, r) VALUES (SHA2(CONCAT(@a, @b), 256), RAND())", "tu"[i%2]))
 	}
-	session(t, db, append(all, "COMMIT")...)
+	runSession(t, db, append(all, "COMMIT")...)
 	log := opened.Paths(t, db.FlushLogs()...)
 	want := db.Checksums("d")
 	db.Exec("SET sql_log_bin = 0", "TRUNCATE d.u", "SET sql_log_bin = 1")
@@ -166,7 +166,7 @@ func loadData(t *testing.T, db *dbtest.DB, in dbtest.Install) {
 		}
 		all = append(all, "LOAD DATA INFILE '"+path+"' "+c.clauses)
 	}
-	session(t, db, all...)
+	runSession(t, db, all...)
 	roundTrip(t, db, in)
 }
 
@@ -174,7 +174,7 @@ func transactions(t *testing.T, db *dbtest.DB, in dbtest.Install) {
 	xa := func(name, value string) []string {
 		return []string{"XA START '" + name + "'", "INSERT INTO d.t VALUES (" + value + ")", "XA END '" + name + "'", "XA PREPARE '" + name + "'"}
 	}
-	session(t, db, slices.Concat([]string{"CREATE DATABASE d", "CREATE TABLE d.t (id INT PRIMARY KEY)", "CREATE TABLE d.m (id INT) ENGINE MyISAM",
+	runSession(t, db, slices.Concat([]string{"CREATE DATABASE d", "CREATE TABLE d.t (id INT PRIMARY KEY)", "CREATE TABLE d.m (id INT) ENGINE MyISAM",
 		"CREATE TABLE d.child (id INT, FOREIGN KEY (id) REFERENCES d.t (id) ON DELETE CASCADE ON UPDATE CASCADE)",
 		"BEGIN", "INSERT INTO d.t VALUES (1), (2)", "SAVEPOINT s", "INSERT INTO d.t VALUES (666)", "INSERT INTO d.m VALUES (1)", "ROLLBACK TO s", "COMMIT",
 		"INSERT INTO d.child VALUES (1), (2), (2)", "UPDATE d.t SET id = id + 1 ORDER BY id DESC", "DELETE FROM d.t WHERE id = 2"},
@@ -188,7 +188,7 @@ func versioning(t *testing.T, db *dbtest.DB, in dbtest.Install) {
 	if !in.MariaDB {
 		return
 	}
-	session(t, db, "CREATE DATABASE d", "CREATE TABLE d.t (id INT PRIMARY KEY, n INT) WITH SYSTEM VERSIONING",
+	runSession(t, db, "CREATE DATABASE d", "CREATE TABLE d.t (id INT PRIMARY KEY, n INT) WITH SYSTEM VERSIONING",
 		"INSERT INTO d.t VALUES (1, 1), (2, 2)", "UPDATE d.t SET n = n + 1", "DELETE FROM d.t WHERE id = 1", "INSERT INTO d.t VALUES (1, 5)")
 	const history = "SELECT id, n, row_start, row_end FROM d.t FOR SYSTEM_TIME ALL ORDER BY id, row_start"
 	want, sql := fmt.Sprint(db.Rows(history)), script(t, opened.Paths(t, db.FlushLogs()...), "")
@@ -237,7 +237,7 @@ func forgetAccidents(db *dbtest.DB, scenario string) {
 }
 
 func triggers(t *testing.T, db *dbtest.DB, in dbtest.Install) {
-	session(t, db, "CREATE DATABASE d", "USE d", "CREATE TABLE t (id INT PRIMARY KEY, s TEXT)", "CREATE TABLE audit (id INT, s TEXT)",
+	runSession(t, db, "CREATE DATABASE d", "USE d", "CREATE TABLE t (id INT PRIMARY KEY, s TEXT)", "CREATE TABLE audit (id INT, s TEXT)",
 		"CREATE TRIGGER a AFTER INSERT ON t FOR EACH ROW INSERT INTO audit VALUES (NEW.id, 'é')",
 		"CREATE TRIGGER b BEFORE UPDATE ON t FOR EACH ROW SET NEW.s = CONCAT(NEW.s, '!')",
 		"BEGIN", "INSERT INTO t VALUES (1, 'x'), (2, 'y')", "UPDATE t SET s = 'z'", "INSERT INTO audit VALUES (0, 'é')", "COMMIT", "CREATE TABLE later (n INT)")
@@ -252,7 +252,7 @@ func originalGTIDs(t *testing.T, db *dbtest.DB, in dbtest.Install) {
 	if !in.MariaDB { // whose server here runs without GTIDs
 		return
 	}
-	session(t, db, "SET gtid_domain_id = 3, gtid_seq_no = 70", "CREATE DATABASE d", "CREATE TABLE d.t (n INT)", "INSERT INTO d.t VALUES (1)")
+	runSession(t, db, "SET gtid_domain_id = 3, gtid_seq_no = 70", "CREATE DATABASE d", "CREATE TABLE d.t (n INT)", "INSERT INTO d.t VALUES (1)")
 	sql := written(t, opened.Paths(t, db.FlushLogs()...), replay.Options{GTIDs: true})
 	want := db.Value("SELECT @@gtid_binlog_pos")
 	takeAll(db)
