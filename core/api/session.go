@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"net/url"
 
 	"binlens/core/model"
 )
@@ -16,6 +17,17 @@ func (s *server) routeSession(mux *http.ServeMux) {
 		s.status(w, r)
 	})
 	mux.HandleFunc("POST /task/{task}", s.task)
+	mux.HandleFunc("POST /warm", s.warm)
+}
+
+// warm runs the code of an opening on a sample, as far as the first rows.
+func (s *server) warm(w http.ResponseWriter, r *http.Request) {
+	var page model.Page[model.EventRow]
+	log, err := s.session.Warm(r.Context(), r.URL.Query().Get("file"))
+	if err == nil {
+		page, err = s.eventPage(&request{ctx: r.Context(), log: log, query: url.Values{"count": {"200"}}})
+	}
+	reply(w, page, err)
 }
 
 func (s *server) open(w http.ResponseWriter, r *http.Request) {

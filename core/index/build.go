@@ -17,7 +17,9 @@ const (
 
 	// The first range is small, so that the first rows are there at once.
 	firstRangeBytes = 128 << 10
-	rangeBytes      = 8 << 20
+	// The others are few enough to be worth sending, and enough to keep eight workers busy.
+	ranges                       = 24
+	minRangeBytes, maxRangeBytes = 2 << 20, 32 << 20
 
 	// inheritedSource stands for a relay log's source file until the range before has told it.
 	inheritedSource = "\x00"
@@ -94,7 +96,7 @@ func (b *builder) spans() []span {
 			if size == 0 && len(spans) == 0 {
 				size = firstRangeBytes
 			} else if size == 0 {
-				size = rangeBytes
+				size = min(max(b.total/ranges, minRangeBytes), maxRangeBytes)
 			}
 			to := min(from+size, f.Log.Size)
 			spans = append(spans, span{i, from, to})

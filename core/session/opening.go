@@ -14,8 +14,8 @@ import (
 	"binlens/core/source"
 )
 
-// Snapshots cost time that grows with the index, so they are taken sparingly.
-const snapshotInterval = 150 * time.Millisecond
+// Each snapshot makes the page draw again, which takes a processor from the indexing.
+const snapshotInterval = 400 * time.Millisecond
 
 // loaded is the result of an opening, kept so that a dump can be added without indexing again.
 type loaded struct {

@@ -17,6 +17,12 @@ type File struct {
 	Data io.ReaderAt
 }
 
+// AheadReader is a File's Data that reads faster when it knows how far the reading will go.
+type AheadReader interface {
+	// ReadAhead is ReadAt, to be followed by reads up to until.
+	ReadAhead(dst []byte, offset, until int64) (int, error)
+}
+
 // Log is one file as a stream of classic events. Data is safe for concurrent use.
 type Log struct {
 	Name  string

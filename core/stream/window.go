@@ -51,7 +51,7 @@ func (w *window) view(offset int64, n int) []byte {
 	}
 	w.buf, w.base = w.buf[:size], offset
 	have := copy(w.buf, kept)
-	got, err := w.log.Data.ReadAt(w.buf[have:], offset+int64(have))
+	got, err := w.read(w.buf[have:], offset+int64(have))
 	if have+got < size {
 		if errors.Is(err, io.EOF) {
 			err = errors.New("the file is shorter than when it was opened; open it again, or copy it first")
@@ -60,4 +60,11 @@ func (w *window) view(offset int64, n int) []byte {
 		return nil
 	}
 	return w.buf
+}
+
+func (w *window) read(dst []byte, offset int64) (int, error) {
+	if file, ok := w.log.Data.(source.AheadReader); ok && offset < w.until {
+		return file.ReadAhead(dst, offset, w.until+minReadBytes)
+	}
+	return w.log.Data.ReadAt(dst, offset)
 }

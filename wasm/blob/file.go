@@ -47,11 +47,17 @@ func (r *Reader) Open(file js.Value) *File {
 
 // ReadAt implements io.ReaderAt.
 func (f *File) ReadAt(dst []byte, offset int64) (int, error) {
+	return f.ReadAhead(dst, offset, f.Size)
+}
+
+// ReadAhead implements source.AheadReader. The browser fills a stream some MB
+// ahead, which is wasted unless the stream ends where the reading does.
+func (f *File) ReadAhead(dst []byte, offset, until int64) (int, error) {
 	if offset < 0 {
 		return 0, errors.New("negative file offset")
 	}
 	n := int(min(int64(len(dst)), max(f.Size-offset, 0)))
-	if n > 0 && f.fill(dst[:n], offset) != nil {
+	if n > 0 && f.fill(dst[:n], offset, until) != nil {
 		// Browsers do not say which it was, and their own text only puzzles.
 		return 0, errors.New("the file has changed, moved or become unreadable since it was picked: " +
 			"drop it again, or copy it first if the server is still writing to it")
@@ -62,22 +68,22 @@ func (f *File) ReadAt(dst []byte, offset int64) (int, error) {
 	return n, nil
 }
 
-func (f *File) fill(dst []byte, offset int64) error {
+func (f *File) fill(dst []byte, offset, until int64) error {
 	end := offset + int64(len(dst))
 	if follows := f.runStart <= offset && offset <= f.runEnd && f.runEnd < end; !follows {
 		f.runStart = offset
 	}
 	f.runEnd = end
 
-	s := f.reader.streams.take(f, offset)
+	s := f.reader.streams.take(f, offset, end)
 	if s == nil && end-f.runStart >= streamThreshold {
-		s = f.reader.streams.open(f, offset)
+		s = f.reader.streams.open(f, offset, min(max(until, end), f.Size))
 	}
 	if s == nil {
 		return f.reader.pages.fill(f, dst, offset)
 	}
 	err := s.fill(dst, offset)
-	f.reader.streams.release(s, err == nil && s.end < f.Size)
+	f.reader.streams.release(s, err == nil && end < s.limit)
 	return err
 }
 

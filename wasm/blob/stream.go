@@ -26,6 +26,7 @@ type stream struct {
 	// chunk is a view of the buffer that holds the file from start up to end.
 	chunk      js.Value
 	start, end int64
+	limit      int64 // where the stream ends
 }
 
 func (s *stream) fill(dst []byte, offset int64) error {
@@ -46,7 +47,7 @@ func (s *stream) advance() error {
 	buffer := js.Global().Get("Uint8Array").New(s.chunk.Get("buffer"))
 	// The read takes the buffer away, and gives it back only if it succeeds.
 	s.chunk = js.Undefined()
-	whole := jsutil.Object(jsutil.Fields{"min": js.ValueOf(min(bufferSize, s.file.Size-s.end))})
+	whole := jsutil.Object(jsutil.Fields{"min": js.ValueOf(min(bufferSize, s.limit-s.end))})
 	result, err := jsutil.Await(s.reader.Call("read", buffer, whole))
 	if err != nil {
 		return err
@@ -66,10 +67,10 @@ type streams struct {
 	spare js.Value
 }
 
-// take returns a stream that stands at or shortly before offset, or nil.
-func (ss *streams) take(file *File, offset int64) *stream {
+// take returns a stream that stands at or shortly before offset and reaches end, or nil.
+func (ss *streams) take(file *File, offset, end int64) *stream {
 	for i, s := range ss.idle {
-		if s.file.blob.Equal(file.blob) && s.start <= offset && offset <= s.end+maxSkip {
+		if s.file.blob.Equal(file.blob) && s.start <= offset && offset <= s.end+maxSkip && end <= s.limit {
 			ss.idle = slices.Delete(ss.idle, i, i+1)
 			return s
 		}
@@ -77,15 +78,15 @@ func (ss *streams) take(file *File, offset int64) *stream {
 	return nil
 }
 
-func (ss *streams) open(file *File, offset int64) *stream {
+func (ss *streams) open(file *File, offset, limit int64) *stream {
 	chunk := ss.spare
 	ss.spare = js.Undefined()
 	if chunk.IsUndefined() {
 		chunk = js.Global().Get("Uint8Array").New(bufferSize)
 	}
 	mode := jsutil.Object(jsutil.Fields{"mode": js.ValueOf("byob")})
-	reader := file.slice(offset, file.Size).Call("stream").Call("getReader", mode)
-	return &stream{file: file, reader: reader, chunk: chunk, start: offset, end: offset}
+	reader := file.slice(offset, limit).Call("stream").Call("getReader", mode)
+	return &stream{file: file, reader: reader, chunk: chunk, start: offset, end: offset, limit: limit}
 }
 
 // release ends a read; keep says whether the stream has more to give.
