@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"binlens/core/analysis/history"
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/core/show"
 )
@@ -66,7 +67,7 @@ func wholeHistory(c *call, q model.HistoryQuery, view history.View) (h model.His
 }
 
 func printHistory(c *call, h *model.History) {
-	line := func(format string, args ...any) { printf(c.stdout, "%s\n", printable(fmt.Sprintf(format, args...))) }
+	line := func(layout string, args ...any) { printf(c.stdout, "%s\n", printable(fmt.Sprintf(layout, args...))) }
 	var key []string
 	for _, column := range h.Key {
 		key = append(key, column.Name+"="+show.ValueLine(*column.After))
@@ -128,5 +129,5 @@ func author(s *model.HistoryStep) string {
 	if s.GTID != "" {
 		text += ", GTID " + s.GTID
 	}
-	return fmt.Sprintf("%s, %s:%d", text, s.File, s.Position)
+	return text + ", " + format.Place(s.File, s.Position)
 }

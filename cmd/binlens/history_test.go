@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,7 +10,7 @@ import (
 )
 
 func TestHistoryAndSizeOfTheShop(t *testing.T) {
-	log := filepath.Join(fixture.Root(t), "public/samples/shop.000001.gz")
+	log := fixture.Shop(t)
 	customer := []string{"history", log, "--table", "shop.customers", "--where", "id = 42"}
 	for says, args := range map[string][]string{
 		"Deleted at 2026-11-17 16:03:": customer,

@@ -12,15 +12,6 @@ import (
 	"binlens/internal/fixture"
 )
 
-func save(t *testing.T, name string, content []byte) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, content, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func TestWhatCannotRunSaysWhy(t *testing.T) {
 	log := fixture.Get(t, "mysql-8.4/gtid").Logs[0]
 	for says, args := range map[string][]string{
@@ -29,8 +20,8 @@ func TestWhatCannotRunSaysWhy(t *testing.T) {
 		"name at least one log": {"rows"},
 		"not defined: -nope":    {"rows", log, "--nope"},
 		"no-such-file":          {"rows", log, "no-such-file"},
-		"empty":                 {"events", save(t, "binlog.000001", nil)},
-		"not a binary log":      {"events", save(t, "noise", bytes.Repeat([]byte{0x90, 0, 0xf1, 7, 0xee}, 4000))},
+		"empty":                 {"events", fixture.Save(t, "binlog.000001", nil)},
+		"not a binary log":      {"events", fixture.Save(t, "noise", bytes.Repeat([]byte{0x90, 0, 0xf1, 7, 0xee}, 4000))},
 		"keyring":               {"rows", fixture.Get(t, "mysql-8.4/encrypted").Logs[0]},
 	} {
 		if r := binlens(t, args...); r.code != exitFailed || len(r.stdout) > 0 || !strings.Contains(string(r.stderr), says) {
@@ -44,7 +35,7 @@ func TestDamageIsNamedAndTheRestIsPrinted(t *testing.T) {
 	data, events := fixture.Read(t, s.Logs[0]), s.Events(t)
 	hit := events[10]
 	data[hit.Pos+20] ^= 1
-	path := save(t, "my log", data)
+	path := fixture.Save(t, "my log", data)
 
 	r := binlens(t, "events", path)
 	place := fmt.Sprintf("my log:%d: damage: The event's checksum is wrong.", hit.Pos)
@@ -62,7 +53,7 @@ func TestDamageIsNamedAndTheRestIsPrinted(t *testing.T) {
 
 func TestAFolderStandsForItsFiles(t *testing.T) {
 	s := fixture.Get(t, "mysql-8.4/rotation")
-	folder := filepath.Dir(save(t, "binlog.index", []byte("./binlog.000001\n./binlog.000002\n")))
+	folder := filepath.Dir(fixture.Save(t, "binlog.index", []byte("./binlog.000001\n./binlog.000002\n")))
 	for _, log := range s.Logs {
 		if err := os.Symlink(log, filepath.Join(folder, filepath.Base(log))); err != nil {
 			t.Fatal(err)

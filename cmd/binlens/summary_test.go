@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"maps"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -46,7 +45,7 @@ func TestSummaryCountsWhatTheServerChanged(t *testing.T) {
 }
 
 func TestSummaryAsText(t *testing.T) {
-	shop := filepath.Join(fixture.Root(t), "public", "samples", "shop.000001.gz")
+	shop := fixture.Shop(t)
 	plain, masked := string(complete(t, "summary", shop)), string(complete(t, "summary", "--mask", "--json", "--top", "50", shop))
 	for _, want := range []string{"439 transactions", "UPDATE customers SET credit = 0", "shop.page_views, which has no primary key", "logical clock"} {
 		if !strings.Contains(plain, want) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -9,7 +8,7 @@ import (
 )
 
 func TestUndoExitsWithWhatItLeaves(t *testing.T) {
-	shop := filepath.Join(fixture.Root(t), "public", "samples", "shop.000001.gz")
+	shop := fixture.Shop(t)
 	mistake := []string{"undo", shop, "--filter", `sql:"credit = 0"`}
 	for _, c := range []struct {
 		args           []string

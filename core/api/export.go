@@ -26,18 +26,10 @@ func (s *server) routeExport(mux *http.ServeMux) {
 	mux.HandleFunc("GET /export/recovery", answer(s, func(r *request) (model.RecoveryCommands, error) {
 		return pitr.Commands(r.ctx, r.log, r.filter())
 	}))
-	mux.HandleFunc("GET /export", func(w http.ResponseWriter, hr *http.Request) {
-		var file export.File
-		r, err := s.request(hr)
-		if err == nil {
-			file, err = last.prepare(r)
-		}
-		if err != nil {
-			fail(w, err)
-		} else if err := file.Write(r.ctx, w); err != nil {
-			w.Header().Set(http.TrailerPrefix+"Error", err.Error())
-		}
-	})
+	mux.HandleFunc("GET /export", download(s, func(r *request, _ *http.Request) (*export.File, error) {
+		file, err := last.prepare(r)
+		return &file, err
+	}))
 }
 
 func (l *lastExport) prepare(r *request) (export.File, error) {

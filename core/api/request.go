@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -86,6 +87,27 @@ func answer[T any](s *server, question func(r *request) (T, error)) http.Handler
 			}
 		}
 		reply(w, result, err)
+	}
+}
+
+// writable is a script or an export that is ready to be written.
+type writable interface {
+	Write(ctx context.Context, w io.Writer) error
+}
+
+// download serves a file as it is written. A failure part way is told in the trailer "Error".
+func download[F writable](s *server, prepare func(r *request, hr *http.Request) (F, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, hr *http.Request) {
+		r, err := s.request(hr)
+		if err != nil {
+			fail(w, err)
+			return
+		}
+		if file, err := prepare(r, hr); err != nil {
+			fail(w, err)
+		} else if err := file.Write(r.ctx, w); err != nil {
+			w.Header().Set(http.TrailerPrefix+"Error", err.Error())
+		}
 	}
 }
 

@@ -49,16 +49,5 @@ func (s *server) routeUndo(mux *http.ServeMux) {
 			return plan.Review(r.ctx, int(r.number("from", 0)), r.show())
 		})(w, hr)
 	})
-	mux.HandleFunc("POST /undo/script", func(w http.ResponseWriter, hr *http.Request) {
-		var plan *undo.Plan
-		r, err := s.request(hr)
-		if err == nil {
-			plan, err = last.plan(r, hr)
-		}
-		if err != nil {
-			fail(w, err)
-		} else if err := plan.Write(r.ctx, w); err != nil {
-			w.Header().Set(http.TrailerPrefix+"Error", err.Error())
-		}
-	})
+	mux.HandleFunc("POST /undo/script", download(s, last.plan))
 }

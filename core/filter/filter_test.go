@@ -3,7 +3,6 @@ package filter_test
 import (
 	"errors"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -72,7 +71,7 @@ func TestServerValuesFindTheirRows(t *testing.T) {
 }
 
 func sample(t testing.TB) *index.Log {
-	return opened.Paths(t, filepath.Join(fixture.Root(t), "public/samples/shop.000001.gz"))
+	return opened.Paths(t, fixture.Shop(t))
 }
 
 // At 14:32:18 UTC, one statement of the sample sets the credit of 150 customers to 0.

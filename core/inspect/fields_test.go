@@ -72,7 +72,7 @@ func TestDecryptedBytesMatchTheirChecksum(t *testing.T) {
 }
 
 func TestAByteLeadsToItsColumnAmongManyRows(t *testing.T) {
-	p := open(t, fixture.Scenario{Logs: []string{fixture.Root(t) + "/public/samples/shop.000001.gz"}})
+	p := open(t, fixture.Scenario{Logs: []string{fixture.Shop(t)}})
 	// This event of the sample has 104 rows, which are those of the customers in order.
 	b := p.detail(p.at(258307)).Buffers[0]
 	at := int64(bytes.Index(p.bytes(b), []byte("customer103@")))

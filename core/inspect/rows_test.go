@@ -191,7 +191,7 @@ func TestAskingForWhatIsNotThereIsAnError(t *testing.T) {
 }
 
 func TestAFilterPicksAmongTheRows(t *testing.T) {
-	p := open(t, fixture.Scenario{Logs: []string{fixture.Root(t) + "/public/samples/shop.000001.gz"}})
+	p := open(t, fixture.Scenario{Logs: []string{fixture.Shop(t)}})
 	seq := p.at(258307) // updates the customers from 1 to 104
 	p.Filter.Text = "id in (17, 42, 103)"
 	page, err := p.Rows(t.Context(), seq, 1, 10)
@@ -205,7 +205,7 @@ func TestAFilterPicksAmongTheRows(t *testing.T) {
 }
 
 func TestRowsAreReachedFromAnyNumber(t *testing.T) {
-	p, longest := open(t, fixture.Scenario{Logs: []string{fixture.Root(t) + "/public/samples/shop.000001.gz"}}), &subject{}
+	p, longest := open(t, fixture.Scenario{Logs: []string{fixture.Shop(t)}}), &subject{}
 	for seq := range p.Log.Events {
 		if s, err := p.load(t.Context(), seq); err == nil && s.RowCount > longest.RowCount {
 			longest = s

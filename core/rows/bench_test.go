@@ -7,6 +7,7 @@ import (
 	"binlens/core/event"
 	"binlens/core/rows"
 	"binlens/core/value"
+	"binlens/internal/fixture"
 )
 
 const ordersPerEvent = 100
@@ -15,7 +16,7 @@ const ordersPerEvent = 100
 // TEXT, DOUBLE), with or without a NULL in each row.
 func orders(t testing.TB, withNull bool) (*rows.Table, *event.RowsEvent) {
 	table, err := parse(80402, "\x09\x08\x03\x03\xf6\x0f\x12\x01\xfc\x05"+"\x07\x0a\x02\xc8\x00\x00\x02\x08"+"\xff\x01"+"\x01\x01\x00\x02\x01\x2d")
-	must(t, err)
+	fixture.Must(t, err)
 	row := "\x15\xcd\x5b\x07\x00\x00\x00\x00" + "\x39\x30\x00\x00" + "\x03\x00\x00\x00" + "\x80\x00\x04\xd2\x38" +
 		"\x13someone@example.com" + "\x99\xb2\xba\x10\x83" + "\x01" + "\x2b\x00Leave the parcel with the neighbour, please"
 	if withNull {

@@ -118,7 +118,7 @@ func TestImageKinds(t *testing.T) {
 
 func TestFullNoDup(t *testing.T) {
 	table, err := parse(110400, "\x02\x03\x03\x00\x00")
-	must(t, err)
+	fixture.Must(t, err)
 	table.MariaDB = true
 	if kind := table.ImageKind(&event.RowsEvent{Op: event.Update, Before: []byte{0b11}, After: []byte{0b10}}); kind != rows.FullNoDup {
 		t.Errorf("a whole before image and a changed column are %s", kind)

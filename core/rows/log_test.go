@@ -40,22 +40,15 @@ func readLogs(t testing.TB, paths ...string) (all []logged) {
 			}
 			if header.Type.Op() != event.NoOp {
 				l := logged{format: format, data: data}
-				must(t, l.event.Parse(&format, data, nil))
+				fixture.Must(t, l.event.Parse(&format, data, nil))
 				l.mapData = maps[l.event.TableID]
 				l.table, err = rows.ParseTableMap(&format, l.mapData, nil)
 				all = append(all, l)
 			}
-			must(t, err)
+			fixture.Must(t, err)
 		}
 	}
 	return all
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // define changes the columns of the table, as a definition would.
@@ -76,7 +69,7 @@ func (l *logged) rows(t testing.TB) (all []rows.Row) {
 		row.Before, row.After = cloneImage(row.Before), cloneImage(row.After)
 		all = append(all, row)
 	}
-	must(t, it.Err())
+	fixture.Must(t, it.Err())
 	if n, err := l.table.Count(&l.event); n != len(all) || err != nil {
 		t.Fatalf("Count = %d, %v; the iterator gave %d rows", n, err, len(all))
 	}

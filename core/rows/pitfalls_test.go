@@ -7,6 +7,7 @@ import (
 
 	"binlens/core/rows"
 	"binlens/core/value"
+	"binlens/internal/fixture"
 )
 
 // describe shows an image, with - for a column that is not logged.
@@ -110,7 +111,7 @@ func (s server) partialJSON() {
 		// Without a before image, the changes themselves must lead to the same document.
 		diff := s.last(reset, "SET binlog_row_image = MINIMAL", update).rows(s.t)[0].After[2]
 		assignment, err := diff.AppendSQLAssign(nil, "j", value.MySQL)
-		must(s.t, err)
+		fixture.Must(s.t, err)
 		s.Exec(reset, "UPDATE t SET "+string(assignment))
 		if got := s.Value("SELECT j FROM t"); diff.State != value.Diff || got != want {
 			s.t.Errorf("%s gave\n%s, want\n%s", assignment, got, want)

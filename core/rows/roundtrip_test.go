@@ -9,6 +9,7 @@ import (
 
 	"binlens/core/charset"
 	"binlens/core/value"
+	"binlens/internal/fixture"
 )
 
 // inserted returns the values of v that were logged for each table.
@@ -109,7 +110,7 @@ func index(c columnCase) string {
 
 func (s server) insertSQL(table string, id int, v value.Value) string {
 	sql, err := v.AppendSQL(nil, s.dialect)
-	must(s.t, err)
+	fixture.Must(s.t, err)
 	if !safeSQL(sql) {
 		s.t.Errorf("clients could misread %q", sql)
 	}
@@ -132,7 +133,7 @@ func (s server) checkText(table string, id int, v value.Value, declared string) 
 		shown = "CONCAT(CAST(v AS UNSIGNED))"
 	case c.Type == value.TypeGeometry:
 		wkt, srid, err := v.AppendWKT(nil)
-		must(s.t, err)
+		fixture.Must(s.t, err)
 		if got, shown = fmt.Appendf(nil, "%d %s", srid, wkt), "CONCAT(ST_SRID(v), ' ', ST_AsText(v))"; srid != 0 {
 			got, shown = fmt.Append(nil, srid), "ST_SRID(v)" // the order of the axes depends on the vendor
 		}
@@ -147,7 +148,7 @@ func (s server) checkText(table string, id int, v value.Value, declared string) 
 
 func (s server) checkMatch(table string, id int, v value.Value, declared string) {
 	condition, err := v.AppendSQLMatch(nil, "`v`", s.dialect)
-	must(s.t, err)
+	fixture.Must(s.t, err)
 	found, err := s.Query(fmt.Sprintf("SELECT GROUP_CONCAT(id) FROM %s WHERE %s", table, condition))
 	if err != nil || found.Strings()[0][0] != strconv.Itoa(id) {
 		s.t.Errorf("%.40s: %.200s finds %v (%v), want row %d", declared, condition, found.Strings(), err, id)

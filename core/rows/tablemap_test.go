@@ -82,7 +82,7 @@ func TestYearInTheSignBitmap(t *testing.T) {
 		{80019, "\xc0", unsigned, unknown}, // could be either
 	} {
 		table, err := parse(c.version, "\x03\x0d\x03\x03\x00\x00\x01\x01"+c.bitmap) // (YEAR, INT, INT)
-		must(t, err)
+		fixture.Must(t, err)
 		if a, b := table.Columns[1].Sign, table.Columns[2].Sign; a != c.a || b != c.b {
 			t.Errorf("version %d, bitmap %x: signs %d and %d, want %d and %d", c.version, c.bitmap, a, b, c.a, c.b)
 		}
@@ -106,7 +106,7 @@ func TestBadTableMaps(t *testing.T) {
 		t.Errorf("bad optional metadata gave %+v, %v", table, err)
 	}
 	table, err = parse(80402, "\x01\x63\x00\x00")
-	must(t, err)
+	fixture.Must(t, err)
 	if _, err := table.Count(&event.RowsEvent{Op: event.Insert, Columns: 1, After: []byte{1}}); err == nil || !strings.Contains(err.Error(), "type 99") {
 		t.Errorf("an unknown type gave %v", err)
 	}
@@ -128,7 +128,7 @@ func TestTraceCoversTheTableMap(t *testing.T) {
 		for _, l := range readLogs(t, s.Logs...) {
 			var trace wire.Trace
 			_, err := rows.ParseTableMap(&l.format, l.mapData, &trace)
-			must(t, err)
+			fixture.Must(t, err)
 			if end := nextByte(t, trace.Fields, trace.Fields[0].Start); end != len(l.mapData) {
 				t.Fatalf("%s: the fields end at %d of %d", l.table.Name, end, len(l.mapData))
 			}

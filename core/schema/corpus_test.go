@@ -59,7 +59,7 @@ func decodeRows(t *testing.T, history *schema.History, c change) (out []fixture.
 			Before: image(it.Row.Before), After: image(it.Row.After),
 		})
 	}
-	must(t, it.Err())
+	fixture.Must(t, it.Err())
 	return out
 }
 

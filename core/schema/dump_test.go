@@ -11,6 +11,7 @@ import (
 
 	"binlens/core/schema"
 	"binlens/core/schema/dumptext"
+	"binlens/internal/fixture"
 )
 
 // outline lists the tables of a dump with their columns.
@@ -97,7 +98,7 @@ func BenchmarkReadDump(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
 				_, err := schema.ReadDump("dump", bytes.NewReader(text))
-				must(b, err)
+				fixture.Must(b, err)
 			}
 		})
 	}

@@ -9,6 +9,7 @@ import (
 	"binlens/core/rows"
 	"binlens/core/schema"
 	"binlens/internal/dbtest"
+	"binlens/internal/fixture"
 )
 
 // feature is SQL that ends by writing one row to t, and what summarize should then say.
@@ -83,7 +84,7 @@ func checkFeatures(t *testing.T, db *dbtest.DB) {
 		}
 		db.Apply("SET NAMES utf8mb4; DROP DATABASE IF EXISTS d; CREATE DATABASE d; USE d;" + f.sql + "; INSERT IGNORE t VALUES ();")
 		paths, err := db.Logs()
-		must(t, err)
+		fixture.Must(t, err)
 		log := readLogs(t, paths...)
 		dump := readDump(t, "dump", []byte(db.Rows("SHOW CREATE TABLE d.t")[0][1]))
 		last := log.changes[len(log.changes)-1]
@@ -110,7 +111,7 @@ func checkClientOutput(t *testing.T, db *dbtest.DB) {
 	}
 	for _, args := range [][]string{{"d"}, {"--compact", "--databases", "d"}, {"--compatible=ansi", "--skip-extended-insert", "d"}} {
 		text, err := db.Dump(args...)
-		must(t, err)
+		fixture.Must(t, err)
 		table, _, _ := schema.Build(nil, []*schema.Dump{readDump(t, "dump", text)}).Resolve(ints("it's | t", 1), 0)
 		if got := outline(t, string(text)); got != "d."+want || !slices.Equal(table.Triggers, []string{"g (BEFORE INSERT)"}) {
 			t.Errorf("dump %v: got %q with triggers %v", args, got, table.Triggers)

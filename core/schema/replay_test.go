@@ -60,22 +60,15 @@ func readLogs(t testing.TB, paths ...string) replay {
 				c.table = tables[c.event.TableID]
 				r.changes = append(r.changes, c)
 			}
-			must(t, err)
+			fixture.Must(t, err)
 		}
 	}
 	return r
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func readDump(t testing.TB, name string, text []byte) *schema.Dump {
 	t.Helper()
 	dump, err := schema.ReadDump(name, bytes.NewReader(text))
-	must(t, err)
+	fixture.Must(t, err)
 	return dump
 }

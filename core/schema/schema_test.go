@@ -11,6 +11,7 @@ import (
 	"binlens/core/rows"
 	"binlens/core/schema"
 	"binlens/core/value"
+	"binlens/internal/fixture"
 )
 
 // start is 2026-01-10 00:00:00 UTC.
@@ -150,7 +151,7 @@ func TestGTIDsDateADump(t *testing.T) {
 	} {
 		statements := script(swap)
 		id, err := gtid.Parse(c.statement)
-		must(t, err)
+		fixture.Must(t, err)
 		statements[0].GTID = id
 		history := schema.Build(statements, []*schema.Dump{readDump(t, "dump", []byte(c.head+"\n"+dumpAB))})
 		if table, _, _ := history.Resolve(ints("t", 2), 15); names(table) != c.want {

@@ -16,6 +16,7 @@ import (
 	"binlens/core/schema/tabledef"
 	"binlens/core/value"
 	"binlens/internal/dbtest"
+	"binlens/internal/fixture"
 )
 
 var (
@@ -156,13 +157,13 @@ func checkReverts(t *testing.T, steps []truth, mariaDB bool) {
 	env := tabledef.Env{MariaDB: mariaDB, Charset: charset.ByName("cp1251")}
 	parse := func(sql string) ddl.Statement {
 		s, err := ddl.Parse(sql, ddl.Context{MariaDB: mariaDB})
-		must(t, err)
+		fixture.Must(t, err)
 		return s
 	}
 	var defs []*tabledef.Table
 	for at, step := range steps {
 		def, err := tabledef.Create(parse(step.create).(*ddl.CreateTable), nil, env)
-		must(t, err)
+		fixture.Must(t, err)
 		defs = append(defs, def)
 		for i := at; i > 0 && err == nil; i-- {
 			def, err = def.Revert(&parse(steps[i].sql).(*ddl.AlterTable).Changes, env)

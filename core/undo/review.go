@@ -9,6 +9,7 @@ import (
 	"binlens/core/model"
 	"binlens/core/show"
 	"binlens/core/sqltext"
+	"binlens/core/wire"
 )
 
 const previewBytes = 4 << 10
@@ -35,7 +36,7 @@ func (p *Plan) preview(ctx context.Context, masked bool) (string, error) {
 	if err == nil && !enough() {
 		err = errors.Join(s.writeFinalMoves(), s.out.Flush())
 	}
-	start := clip(text.Bytes(), previewBytes)
+	start := wire.CutText(text.Bytes(), previewBytes)
 	preview := string(start)
 	if masked {
 		preview = strings.ReplaceAll(string(sqltext.AppendShape(nil, start)), "; ", ";\n")

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"binlens/core/decode"
 	"binlens/core/dml"
@@ -13,6 +12,7 @@ import (
 	"binlens/core/rowkey"
 	"binlens/core/rows"
 	"binlens/core/value"
+	"binlens/core/wire"
 )
 
 const (
@@ -103,18 +103,7 @@ func (w *statementWriter) appendLabel(dst []byte, t *dml.Table, image []value.Va
 		label = strconv.AppendInt(append(append(append(label, "row logged at "...), at.File...), ':'), at.Position, 10)
 	}
 	w.label = label
-	return dml.AppendInert(dst, clip(label, labelBytes))
-}
-
-// clip cuts text between characters.
-func clip(text []byte, limit int) []byte {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit]
+	return dml.AppendInert(dst, wire.CutText(label, labelBytes))
 }
 
 // appendCount appends a test on the number of rows that match an image.

@@ -3,7 +3,6 @@ package detail
 
 import (
 	"bytes"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -32,7 +31,7 @@ func pick(p *browser.Page, filter, eventType string) {
 
 func TestInspectingEvents(t *testing.T) {
 	p := browser.Open(t)
-	p.Drop(filepath.Join(fixture.Root(t), "public/samples/shop.000001.gz"))
+	p.Drop(fixture.Shop(t))
 	p.WaitState("ready")
 
 	// `UPDATE customers SET credit = 0` takes two events, and this is the first.

@@ -3,8 +3,6 @@ package events
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -29,14 +27,6 @@ func closeAll(p *browser.Page) {
 	p.Click(".files-button")
 	p.ClickText("dialog button", "Close all")
 	p.WaitState("empty")
-}
-
-func write(t *testing.T, name string, content []byte) string {
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, content, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
 }
 
 func waitRowCount(p *browser.Page, count int) {
@@ -127,13 +117,13 @@ func TestAddingASchemaLater(t *testing.T) {
 
 func TestLogsThatNeedMoreThanATable(t *testing.T) {
 	p := browser.Open(t)
-	p.Drop(write(t, "empty.000001", nil), fixture.Get(t, "mysql-8.4/rotation").Path("binlog.index"))
+	p.Drop(fixture.Save(t, "empty.000001", nil), fixture.Get(t, "mysql-8.4/rotation").Path("binlog.index"))
 	p.WaitState("error")
 	p.WaitText("li.rejected", "empty")
 	p.WaitText("li.rejected", "index")
 
 	whole := fixture.Read(t, fixture.Get(t, "mysql-8.4/gtid").Logs[0])
-	drop(p, write(t, "cut.000001", whole[:1700]))
+	drop(p, fixture.Save(t, "cut.000001", whole[:1700]))
 	p.WaitText(row+".damaged", "1691")
 	p.WaitText(row, "unfinished")
 	p.WaitText(".status", "problem")

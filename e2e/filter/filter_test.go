@@ -3,7 +3,6 @@ package filter
 
 import (
 	"fmt"
-	"path/filepath"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -27,7 +26,7 @@ func waitInput(p *browser.Page, text string) {
 // The sample's story: all 150 customers lose their credit at 14:32:18, and customer 42 is deleted later.
 func TestFindingTheMistakeInTheSample(t *testing.T) {
 	p := browser.Open(t)
-	p.Drop(filepath.Join(fixture.Root(t), "public/samples/shop.000001.gz"))
+	p.Drop(fixture.Shop(t))
 	p.WaitState("ready")
 	p.WaitText(row, "Format_desc")
 

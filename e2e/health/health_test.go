@@ -25,13 +25,6 @@ type incident struct {
 	agreed          [2]string // positions that match
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func stage(t *testing.T) (in incident) {
 	source := dbtest.Start(t, dbtest.MariaDB(t), dbtest.Listen)
 	replica := source.Replica("--log-slave-updates")
@@ -39,14 +32,14 @@ func stage(t *testing.T) (in incident) {
 		for i := range times {
 			source.Exec(fmt.Sprintf("UPDATE shop.stock SET count = count + 1 WHERE id = %d", 1+i%2*2))
 		}
-		must(t, replica.CatchUp(source.Server))
+		fixture.Must(t, replica.CatchUp(source.Server))
 	}
 	source.Exec("CREATE DATABASE shop", "CREATE TABLE shop.stock (id INT PRIMARY KEY, item TEXT, count INT)",
 		"INSERT INTO shop.stock VALUES (1, 'nut', 10), (2, 'bolt', 20), (3, 'cog', 30)", "FLUSH LOGS")
 	restock(40)
 	for side, db := range []*dbtest.DB{source, replica} {
 		file, position, err := db.Position()
-		must(t, err)
+		fixture.Must(t, err)
 		in.agreed[side] = fmt.Sprintf("%s:%d", file, position)
 	}
 	replica.Exec("SET sql_log_bin = 0", "UPDATE shop.stock SET item = 'screw' WHERE id = 2", "SET sql_log_bin = 1")
@@ -56,18 +49,18 @@ func stage(t *testing.T) (in incident) {
 	restock(10)
 	replica.Stop()
 	xa, err := source.Connect()
-	must(t, err)
-	must(t, xa.Exec("XA START 'pay'", "DELETE FROM shop.stock WHERE id = 3", "XA END 'pay'", "XA PREPARE 'pay'"))
+	fixture.Must(t, err)
+	fixture.Must(t, xa.Exec("XA START 'pay'", "DELETE FROM shop.stock WHERE id = 3", "XA END 'pay'", "XA PREPARE 'pay'"))
 	source.Exec("SET binlog_format = STATEMENT", "DELETE FROM shop.stock WHERE id = 2", "SET binlog_format = ROW",
 		"UPDATE shop.stock SET item = REPEAT('x', 3000) WHERE id = 1")
 	source.Kill()
 
 	in.source, err = source.Logs()
-	must(t, err)
+	fixture.Must(t, err)
 	in.replica, err = replica.Logs()
-	must(t, err)
+	fixture.Must(t, err)
 	last := in.source[len(in.source)-1]
-	must(t, os.Truncate(last, int64(len(fixture.Read(t, last))-1000)))
+	fixture.Must(t, os.Truncate(last, int64(len(fixture.Read(t, last))-1000)))
 	return in
 }
 

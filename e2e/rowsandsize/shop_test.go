@@ -2,7 +2,6 @@
 package rowsandsize
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -19,7 +18,7 @@ const (
 
 func openShop(t *testing.T) *browser.Page {
 	p := browser.Open(t)
-	p.Drop(filepath.Join(fixture.Root(t), "public/samples/shop.000001.gz"))
+	p.Drop(fixture.Shop(t))
 	p.WaitState("ready")
 	return p
 }

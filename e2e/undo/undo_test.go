@@ -3,7 +3,6 @@ package undo
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -54,7 +53,7 @@ func TestFromDropToRepairedTable(t *testing.T) {
 }
 
 func TestShopSample(t *testing.T) {
-	p := open(t, `sql:"credit = 0" op:update`, filepath.Join(fixture.Root(t), "public", "samples", "shop.000001.gz"))
+	p := open(t, `sql:"credit = 0" op:update`, fixture.Shop(t))
 	p.ClickText(eventRow, "Update_rows")
 	p.Press("u")
 	p.WaitText(dialog+" .undo-conflicts", "43.50")

@@ -3,7 +3,6 @@ package workload
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -34,7 +33,7 @@ func drag(p *browser.Page, selector string, from, to float64) {
 
 func TestADayInTheShop(t *testing.T) {
 	p := browser.Open(t)
-	p.Drop(filepath.Join(fixture.Root(t), "public", "samples", "shop.000001.gz"))
+	p.Drop(fixture.Shop(t))
 	p.WaitState("ready")
 
 	// What happened here?

@@ -89,11 +89,11 @@ func record(t *testing.T, db *dbtest.DB, way logging, seed uint64) (Recording, [
 		defer db.Exec("SET GLOBAL " + name + " = DEFAULT")
 	}
 	session, err := db.Connect() // a new session takes the new settings
-	check(t, err)
+	fixture.Must(t, err)
 	defer session.Disconnect()
 	db.ResetLogs()
 	g := New(db.Install, seed)
-	check(t, session.Exec(g.Create(tables)...))
+	fixture.Must(t, session.Exec(g.Create(tables)...))
 	if way.dump != noDump {
 		db.ResetLogs()
 	}
@@ -102,7 +102,7 @@ func record(t *testing.T, db *dbtest.DB, way logging, seed uint64) (Recording, [
 		args = dump(t, db)
 	}
 	recording, err := g.Record(session, changes)
-	check(t, err)
+	fixture.Must(t, err)
 	if way.dump == dumpAfter {
 		args = dump(t, db, "--skip-dump-date") // the log's clock is ahead of the real one
 	}
@@ -111,9 +111,9 @@ func record(t *testing.T, db *dbtest.DB, way logging, seed uint64) (Recording, [
 
 func dump(t *testing.T, db *dbtest.DB, flags ...string) (args []string) {
 	text, err := db.Dump(append(flags, "--no-data", "--databases", Database)...)
-	check(t, err)
+	fixture.Must(t, err)
 	path := filepath.Join(t.TempDir(), "schema.sql")
-	check(t, os.WriteFile(path, text, 0o644))
+	fixture.Must(t, os.WriteFile(path, text, 0o644))
 	return []string{"--schema", path}
 }
 
@@ -123,7 +123,7 @@ func dump(t *testing.T, db *dbtest.DB, flags ...string) (args []string) {
 func dropUncertain(t *testing.T, lines []byte, got []fixture.Change, want Recording) {
 	for i, line := range slices.Collect(bytes.Lines(lines))[:min(len(got), len(want.Changes))] {
 		var row struct{ Uncertain map[string]string }
-		check(t, json.Unmarshal(line, &row))
+		fixture.Must(t, json.Unmarshal(line, &row))
 		for _, change := range []fixture.Change{got[i], want.Changes[i], want.Floats[i]} {
 			maps.DeleteFunc(change.Before, func(name string, _ *string) bool { return row.Uncertain["before."+name] != "" })
 			maps.DeleteFunc(change.After, func(name string, _ *string) bool { return row.Uncertain["after."+name] != "" })
@@ -154,7 +154,7 @@ func checkFloats(t *testing.T, got, want []fixture.Change) {
 
 func float32Of(t *testing.T, text string) float32 {
 	f, err := strconv.ParseFloat(text, 32)
-	check(t, err)
+	fixture.Must(t, err)
 	return float32(f)
 }
 
@@ -166,11 +166,4 @@ func output(t *testing.T, cmd *exec.Cmd) []byte {
 		t.Errorf("%v\n%s", err, &stderr)
 	}
 	return out
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

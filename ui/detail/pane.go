@@ -97,7 +97,7 @@ func (c *Pane) body() vugu.Builder {
 	return &c.summary
 }
 
-func (c *Pane) place() string { return c.event().File + ":" + format.ID(c.event().Position) }
+func (c *Pane) place() string { return format.Place(c.event().File, c.event().Position) }
 
 func (c *Pane) when() string {
 	if c.event().Time == 0 {

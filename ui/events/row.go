@@ -26,7 +26,7 @@ func rowClass(event, above *model.EventRow, filtered bool) string {
 }
 
 func fileAndPosition(event *model.EventRow) string {
-	return event.File + ":" + format.ID(event.Position)
+	return format.Place(event.File, event.Position)
 }
 
 // actions returns a row's menu.

@@ -92,7 +92,7 @@ func (c *Dialog) filter() string {
 func (c *Dialog) subject() string {
 	const longest = 160
 	if e := &c.event.Value.Event; c.currentScope() == theTransaction {
-		return "of the event at " + e.File + ":" + format.ID(e.Position)
+		return "of the event at " + format.Place(e.File, e.Position)
 	}
 	return kit.When(!c.App.Masked, format.Line(c.filter(), longest))
 }

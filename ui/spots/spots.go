@@ -10,7 +10,7 @@ import (
 )
 
 // Text writes a place as file:position.
-func Text(s model.Spot) string { return s.File + ":" + format.ID(s.Position) }
+func Text(s model.Spot) string { return format.Place(s.File, s.Position) }
 
 // End returns the place after a transaction. It leads to the transaction's first event.
 func End(b *model.Boundary) model.Spot {

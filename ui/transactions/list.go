@@ -88,7 +88,7 @@ func failedRow(err error) kit.Row {
 	return kit.Row{Class: "waiting", Cells: []kit.Cell{{Text: format.Sentence(err)}}}
 }
 
-func place(t *model.Transaction) string { return t.File + ":" + format.ID(t.Position) }
+func place(t *model.Transaction) string { return format.Place(t.File, t.Position) }
 
 func seconds(n int64) string { return format.Duration(time.Duration(n) * time.Second) }
 

@@ -111,7 +111,7 @@ func (c *Dialog) subject() string {
 		}
 		return format.Line(t.filter, longest)
 	}
-	text := d.Event.File + ":" + format.ID(d.Event.Position)
+	text := format.Place(d.Event.File, d.Event.Position)
 	if d.Statement != nil {
 		text += "  " + format.Line(d.Statement.Text, longest)
 	}

@@ -58,9 +58,9 @@ func compared(t *testing.T, a, b []byte) (*index.Log, *compare.Pair, model.Compa
 	t.Helper()
 	log, _ := opened.Bytes(t, map[string][]byte{"a": a, "b": b})
 	pair, err := compare.New(t.Context(), log, compare.Options{Servers: [2]int{0, 1}})
-	must(t, err)
+	fixture.Must(t, err)
 	c, err := pair.Compare(t.Context())
-	must(t, err)
+	fixture.Must(t, err)
 	return log, pair, c
 }
 
@@ -117,7 +117,7 @@ func TestAChangedStatementIsShownAndMasked(t *testing.T) {
 	}
 	spots := c.Differences[0].Spots
 	contrast, err := compare.Contrast(t.Context(), log, [2]int64{spots[0].Seq, spots[1].Seq}, show.Options{Masked: true})
-	must(t, err)
+	fixture.Must(t, err)
 	step := contrast.Sides[1][slices.IndexFunc(contrast.Sides[1], func(s model.ContrastStep) bool { return s.Differs })]
 	if !strings.HasPrefix(strings.ToLower(step.Text), "insert into") || strings.Contains(step.Text, "'") {
 		t.Errorf("%+v", step)

@@ -11,16 +11,10 @@ import (
 	"binlens/core/model"
 	"binlens/core/show"
 	"binlens/internal/dbtest"
+	"binlens/internal/fixture"
 	"binlens/internal/opened"
 	"binlens/internal/workload"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // topology is a source and its replica, with the positions at which they agreed.
 type topology struct {
@@ -62,10 +56,10 @@ func (top *topology) mark() {
 
 // catchUp notes where each server says that it is.
 func (top *topology) catchUp() (places [2]string) {
-	must(top.T, top.replica.CatchUp(top.source.Server))
+	fixture.Must(top.T, top.replica.CatchUp(top.source.Server))
 	for side, db := range []*dbtest.DB{top.source, top.replica} {
 		file, position, err := db.Position()
-		must(top.T, err)
+		fixture.Must(top.T, err)
 		places[side] = fmt.Sprintf("%s:%d", file, position)
 	}
 	top.agreed = append(top.agreed, places)
@@ -75,15 +69,15 @@ func (top *topology) catchUp() (places [2]string) {
 // open compares the source's binary logs, as A, with other logs.
 func (top *topology) open(others func() ([]string, error)) (*index.Log, *compare.Pair, model.Comparison) {
 	mine, err := top.source.Logs()
-	must(top.T, err)
+	fixture.Must(top.T, err)
 	theirs, err := others()
-	must(top.T, err)
+	fixture.Must(top.T, err)
 	log := opened.Paths(top.T, append(mine, theirs...)...)
 	a := slices.IndexFunc(log.Servers, func(s index.Server) bool { return s.ID == 1 })
 	pair, err := compare.New(top.Context(), log, compare.Options{Servers: [2]int{a, 1 - a}, Method: top.method})
-	must(top.T, err)
+	fixture.Must(top.T, err)
 	c, err := pair.Compare(top.Context())
-	must(top.T, err)
+	fixture.Must(top.T, err)
 	if !strings.HasSuffix(top.Name(), "/"+string(c.Method)) {
 		top.Fatalf("paired by %q: %s", c.Method, c.Verdict)
 	}
@@ -174,7 +168,7 @@ func TestPlantedDifferencesAreFound(t *testing.T) {
 		}
 		spots := c.Differences[0].Spots
 		contrast, err := compare.Contrast(top.Context(), log, [2]int64{spots[0].Seq, spots[1].Seq}, show.Options{})
-		must(top.T, err)
+		fixture.Must(top.T, err)
 		i := slices.IndexFunc(contrast.Columns, func(c model.ContrastColumn) bool { return c.Differs })
 		if column := contrast.Columns[i]; column.Name != "item" || column.Values[0].Text != "bolt" || column.Values[1].Text != "screw" || !contrast.Sides[1][1].Differs {
 			top.Errorf("%+v", contrast)
@@ -184,7 +178,7 @@ func TestPlantedDifferencesAreFound(t *testing.T) {
 			top.Errorf("the errant transaction matches %+v, error %v", m, err)
 		}
 		file, end, err := top.source.Position()
-		must(top.T, err)
+		fixture.Must(top.T, err)
 		m, err = pair.Match(top.Context(), 0, fmt.Sprintf("%s:%d", file, end))
 		if at := m.Spots[1]; err != nil || m.Exact || fmt.Sprintf("%s:%d", at.File, at.Position) != stopped[1] {
 			top.Errorf("the source's end matches %+v, error %v", m, err)

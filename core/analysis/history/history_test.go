@@ -2,7 +2,6 @@ package history_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +17,7 @@ import (
 )
 
 func shop(t *testing.T) *index.Log {
-	return opened.Paths(t, filepath.Join(fixture.Root(t), "public/samples/shop.000001.gz"))
+	return opened.Paths(t, fixture.Shop(t))
 }
 
 func report(t *testing.T, log *index.Log, q model.HistoryQuery, v history.View) model.History {

@@ -83,13 +83,15 @@ type findings struct {
 	Rekeyed   bool    // in some period the identity is not a key
 }
 
-var job = index.Job[search, findings]{Name: "history", Run: scan}
+func job() index.Job[search, findings] {
+	return index.Job[search, findings]{Name: "history", Run: scan}
+}
 
 // Jobs lists the work that an engine can do for another one's row history.
-func Jobs() []pool.Servable[decode.Catalog] { return []pool.Servable[decode.Catalog]{job.Task()} }
+func Jobs() []pool.Servable[decode.Catalog] { return []pool.Servable[decode.Catalog]{job().Task()} }
 
 func (s search) run(ctx context.Context, log *index.Log, blocks []int) (all findings, err error) {
-	err = job.Each(ctx, log, blocks, s, func(part findings, _ int) error {
+	err = job().Each(ctx, log, blocks, s, func(part findings, _ int) error {
 		room := MaxChanges - len(all.Hits)
 		all.Hits = append(all.Hits, part.Hits[:min(len(part.Hits), room)]...)
 		all.Moves = append(all.Moves, part.Moves[:min(len(part.Moves), MaxMoves-len(all.Moves))]...)

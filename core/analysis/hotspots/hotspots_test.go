@@ -1,7 +1,6 @@
 package hotspots_test
 
 import (
-	"path/filepath"
 	"testing"
 
 	"binlens/core/analysis/hotspots"
@@ -50,7 +49,7 @@ func TestColumnsEqualWhatTheServerSelected(t *testing.T) {
 }
 
 func TestFiltersSelectWhatWasCounted(t *testing.T) {
-	log := opened.Paths(t, filepath.Join(fixture.Root(t), "public", "samples", "shop.000001.gz"))
+	log := opened.Paths(t, fixture.Shop(t))
 	check := func(text string, want int64) {
 		a, err := overview.Measure(t.Context(), log, filter.Spec{Text: text})
 		if err != nil {

@@ -17,13 +17,6 @@ import (
 	"binlens/internal/opened"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // predict reads copies, which a restart leaves alone.
 func predict(t *testing.T, paths ...string) model.Recovery {
 	t.Helper()
@@ -49,7 +42,7 @@ func killMidWorkload(t *testing.T, db *dbtest.DB) {
 	var busy, stopped sync.WaitGroup
 	for range 3 {
 		session, err := db.Connect()
-		must(t, err)
+		fixture.Must(t, err)
 		busy.Add(1)
 		stopped.Go(func() {
 			started := sync.OnceFunc(busy.Done)
@@ -81,25 +74,25 @@ func TestRecoveryIsWhatAKilledServerDoes(t *testing.T) {
 		db := dbtest.Start(t, in, "--loose-gtid-mode=ON", "--loose-enforce-gtid-consistency=ON")
 		db.Exec("CREATE DATABASE d", "CREATE TABLE d.t (id INT AUTO_INCREMENT PRIMARY KEY, v TEXT)")
 		xa, err := db.Connect()
-		must(t, err)
-		must(t, xa.Exec("XA START 'done'", "INSERT INTO d.t (id) VALUES (-1)", "XA END 'done'", "XA PREPARE 'done'", "XA ROLLBACK 'done'",
+		fixture.Must(t, err)
+		fixture.Must(t, xa.Exec("XA START 'done'", "INSERT INTO d.t (id) VALUES (-1)", "XA END 'done'", "XA PREPARE 'done'", "XA ROLLBACK 'done'",
 			"XA START 'open'", "INSERT INTO d.t (id) VALUES (-2)", "XA END 'open'", "XA PREPARE 'open'"))
 		db.FlushLogs()
 		killMidWorkload(t, db)
 
 		// A kill rarely lands inside a write, so the start of one more transaction is added.
 		logs, err := db.Logs()
-		must(t, err)
+		fixture.Must(t, err)
 		active := logs[len(logs)-1]
 		whole, data := predict(t, logs...).Last, fixture.Read(t, active)
 		torn := append(data[:whole.End:whole.End], data[whole.Position:whole.End-1000]...)
-		must(t, os.WriteFile(active, torn, 0o600))
+		fixture.Must(t, os.WriteFile(active, torn, 0o600))
 
 		r := predict(t, logs...)
 		if !r.Runs || r.Tail == nil || r.Last.End != r.Tail.Position || len(r.Doubts) > 0 {
 			t.Fatalf("%+v", r)
 		}
-		must(t, db.Restart())
+		fixture.Must(t, db.Restart())
 
 		size := int64(len(torn))
 		if r.Tail.Truncated {
@@ -116,7 +109,7 @@ func TestRecoveryIsWhatAKilledServerDoes(t *testing.T) {
 		if len(prepared) != 1 || r.PreparedCount != 1 || r.Prepared[0].XID != fmt.Sprintf("X'%x',X'',1", prepared[0][3]) {
 			t.Errorf("the server has %q prepared, predicted %+v", prepared, r.Prepared)
 		}
-		must(t, os.Truncate(active, r.Tail.Position)) // MariaDB cannot list a torn file
+		fixture.Must(t, os.Truncate(active, r.Tail.Position)) // MariaDB cannot list a torn file
 		want := listed(db, filepath.Base(active))
 		slices.Reverse(want)
 		for i, x := range r.XIDs {
@@ -142,15 +135,15 @@ func TestMariaDBNeedsTheFilesBackToItsCheckpoint(t *testing.T) {
 	}
 	// The crash comes before the engine has confirmed the file before the last.
 	file, _, err := db.Position()
-	must(t, err)
+	fixture.Must(t, err)
 	events := db.Rows("SHOW BINLOG EVENTS IN '" + file + "'")
 	checkpoint := events[slices.IndexFunc(events, func(row []string) bool { return row[2] == "Binlog_checkpoint" })]
 	db.Kill()
 	logs, err := db.Logs()
-	must(t, err)
+	fixture.Must(t, err)
 	end, err := strconv.ParseInt(checkpoint[4], 10, 64)
-	must(t, err)
-	must(t, os.Truncate(logs[len(logs)-1], end))
+	fixture.Must(t, err)
+	fixture.Must(t, os.Truncate(logs[len(logs)-1], end))
 
 	r := predict(t, logs...)
 	var needed []string
@@ -167,7 +160,7 @@ func TestMariaDBNeedsTheFilesBackToItsCheckpoint(t *testing.T) {
 	}
 
 	for _, path := range logs[:len(logs)-len(needed)] {
-		must(t, os.Remove(path))
+		fixture.Must(t, os.Remove(path))
 	}
 	index := filepath.Join(db.DataDir(), "binlog.index")
 	keep := func(paths []string) {
@@ -175,14 +168,14 @@ func TestMariaDBNeedsTheFilesBackToItsCheckpoint(t *testing.T) {
 		for _, path := range paths {
 			names += "./" + filepath.Base(path) + "\n"
 		}
-		must(t, os.WriteFile(index, []byte(names), 0o600))
+		fixture.Must(t, os.WriteFile(index, []byte(names), 0o600))
 	}
 	last := fixture.Read(t, logs[len(logs)-1])
 	keep(needed[1:])
 	if err := db.Restart(); err == nil || !strings.Contains(err.Error(), "needed for recovery") {
 		t.Errorf("without %s: %v", r.Start, err)
 	}
-	must(t, os.WriteFile(logs[len(logs)-1], last, 0o600))
+	fixture.Must(t, os.WriteFile(logs[len(logs)-1], last, 0o600))
 	keep(needed)
-	must(t, db.Restart())
+	fixture.Must(t, db.Restart())
 }

@@ -32,10 +32,12 @@ type params struct {
 	Step uint32 // seconds in a slot of the timeline
 }
 
-var job = index.Job[params, Tally]{Name: "size", Run: measurePart}
+func job() index.Job[params, Tally] {
+	return index.Job[params, Tally]{Name: "size", Run: measurePart}
+}
 
 // Jobs lists the work that an engine can do for another one's size report.
-func Jobs() []pool.Servable[decode.Catalog] { return []pool.Servable[decode.Catalog]{job.Task()} }
+func Jobs() []pool.Servable[decode.Catalog] { return []pool.Servable[decode.Catalog]{job().Task()} }
 
 // Measure tallies the events and rows that match a filter.
 func Measure(ctx context.Context, log *index.Log, spec filter.Spec, more Settings) (*Tally, error) {
@@ -48,7 +50,7 @@ func Measure(ctx context.Context, log *index.Log, spec filter.Spec, more Setting
 		Thresholds: ladder(more.Thresholds, ThresholdUnit, 16<<10, 1<<20, 16<<20, 1<<30),
 	}}
 	total := newTally(p)
-	err = job.Each(ctx, log, blocks, p, func(part Tally, _ int) error {
+	err = job().Each(ctx, log, blocks, p, func(part Tally, _ int) error {
 		total.add(&part)
 		return nil
 	})

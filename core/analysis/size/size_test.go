@@ -2,7 +2,6 @@ package size_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -27,7 +26,7 @@ func measure(t *testing.T, log *index.Log, text string, settings size.Settings) 
 }
 
 func sample(t *testing.T) *index.Log {
-	return opened.Paths(t, filepath.Join(fixture.Root(t), "public/samples/shop.000001.gz"))
+	return opened.Paths(t, fixture.Shop(t))
 }
 
 func TestTheBytesAddUp(t *testing.T) {

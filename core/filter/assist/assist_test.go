@@ -1,7 +1,6 @@
 package assist
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,7 +10,7 @@ import (
 )
 
 func TestTheFirstSuggestion(t *testing.T) {
-	log := opened.Paths(t, filepath.Join(fixture.Root(t), "public/samples/shop.000001.gz"))
+	log := opened.Paths(t, fixture.Shop(t))
 	for typed, want := range map[string]string{
 		"|": "table:", "ta|": "table:", "(not gt|)": "(not gtid:)", "table:cust|": "table:shop.customers ", "page_|": "table:shop.page_views ",
 		"op:insert,de|": "op:insert,delete ", "dele|": "op:delete ", "type:upd|": "type:Update_rows ", "db:|": "db:shop ", "status:r|x y": "status:rolled-back  y",
