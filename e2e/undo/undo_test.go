@@ -73,6 +73,31 @@ func TestShopSample(t *testing.T) {
 	}
 }
 
+func TestOffersMassChangesWhenNothingIsSelected(t *testing.T) {
+	p := browser.Open(t)
+	p.Drop(filepath.Join(fixture.Root(t), "public", "samples", "shop.000001.gz"))
+	p.WaitState("ready")
+	p.Press("u")
+	p.ClickText(dialog+" [role=row]", "UPDATE customers SET credit = 0")
+	p.WaitText(dialog+" .undo-conflicts", "43.50")
+}
+
+// MIXED is MariaDB's default, and logs such a mistake without its rows.
+func TestLeadsFromAStatementToRecovery(t *testing.T) {
+	db := dbtest.Start(t, dbtest.MariaDB(t), "--binlog-format=MIXED")
+	db.Exec("CREATE DATABASE d", "CREATE TABLE d.t (id INT PRIMARY KEY, n INT)", "INSERT INTO d.t VALUES (1, 1), (2, 2)",
+		"UPDATE d.t SET n = 5 WHERE id = 1", "UPDATE d.t SET n = 0")
+	p := browser.Open(t)
+	p.Drop(db.FlushLogs()...)
+	p.WaitState("ready")
+	p.Press("u")
+	p.ClickText(dialog+" button", "Find those without WHERE")
+	p.ClickText(`#events [aria-rowindex="1"]`, "UPDATE d.t SET n = 0")
+	p.Press("u")
+	p.ClickText(dialog+" button", "Recover from a backup")
+	p.WaitText("dialog.export", "--stop-position=")
+}
+
 func TestPartialScriptTakesAChoice(t *testing.T) {
 	p := browser.Open(t)
 	p.Drop(fixture.Get(t, "mariadb-10.11/mixed").Files()...)

@@ -133,5 +133,5 @@ func stretchText(s model.Stretch) string {
 }
 
 func (c *Problems) save(s model.Salvage) {
-	export.Open(c.App, s.Filter, model.ExportBinlog)
+	export.OpenSalvage(c.App, s.Filter)
 }

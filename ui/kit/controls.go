@@ -122,3 +122,6 @@ func step(event vugu.DOMEvent, previous, next string, i, count int) (int, bool) 
 	event.PreventDefault()
 	return i % max(count, 1), count > 0
 }
+
+// NoMatch takes the place of a view that the filter leaves empty.
+type NoMatch struct{ state.Ref }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vugu/vugu"
 
+	"binlens/core/format"
 	"binlens/ui/state"
 )
 
@@ -43,9 +44,19 @@ type Cell struct {
 	Class  string  // added to the column's
 	Badge  string  // a label before the text
 	Tone   Tone    // of the badge or the bar, else of the text
-	Bar    float64 // draws a bar behind the text, from 0 to 1
+	Bar    float64 // draws a bar under the text, from 0 to 1
 	Do     func()  // makes the text a link
 	Filter string  // a term that a button in the cell adds to the filter
+}
+
+// StatementCell shows the start of a statement, or says that it was not logged.
+func StatementCell(sql string) Cell {
+	const longest = 400
+	if sql == "" {
+		return Cell{Text: "not logged", Class: "absent",
+			Help: "Servers log statements beside rows with binlog_rows_query_log_events (MySQL) or binlog_annotate_row_events (MariaDB)."}
+	}
+	return Cell{Text: format.Line(sql, longest), Help: sql}
 }
 
 // Row is one row of a Table or a Grid.
@@ -79,11 +90,21 @@ func (c *Line) cellAttrs(i int, cell *Cell) vugu.VGAttributeListerFunc {
 			attrs[0].Val = "gridcell"
 			attrs = append(attrs, attr("aria-describedby", c.Titles+strconv.Itoa(i)))
 		}
-		if cell.Help != "" {
-			attrs = append(attrs, attr("title", cell.Help))
+		if help := c.help(i, cell); help != "" {
+			attrs = append(attrs, attr("title", help))
 		}
 		return attrs
 	}
+}
+
+// help is shown on hover. In a Table, it falls back on text that may be clipped.
+func (c *Line) help(i int, cell *Cell) string {
+	const alwaysFits = 20
+	if column := &c.Columns[i]; cell.Help == "" && c.Titles == "" && len(cell.Text) > alwaysFits &&
+		column.Width != "" && !strings.Contains(column.Class, "wrap") {
+		return cell.Text
+	}
+	return cell.Help
 }
 
 func (c *Line) click() {

@@ -5,6 +5,7 @@ import (
 
 	"binlens/core/format"
 	"binlens/core/model"
+	"binlens/ui/export"
 	"binlens/ui/kit"
 	"binlens/ui/timeline"
 	"binlens/ui/transactions"
@@ -21,7 +22,7 @@ const (
 func (c *View) calloutColumns() []kit.Column {
 	return []kit.Column{
 		{Title: "Time (" + c.App.ZoneName() + ")", Class: "mono"}, {Title: "Change"}, {Title: "Rows", Class: "num"},
-		{Title: "Table", Width: "fit-content(280px)"}, {Title: "Statement", Class: "mono", Width: "minmax(0,1fr)"},
+		{Title: "Table", Width: "fit-content(280px)", Class: "mono"}, {Title: "Statement", Class: "mono", Width: "minmax(0,1fr)"},
 		{Title: "Open"}, {Title: "Recover"},
 	}
 }
@@ -48,7 +49,9 @@ func (c *View) mixedCallouts() (rows []kit.Row) {
 
 func (c *View) callout(out model.Callout) kit.Row {
 	open := func() { transactions.Open(c.App, out.Seq) }
-	rows, recovery := kit.Cell{}, kit.Cell{Text: "needs a backup", Class: "muted", Help: "The log does not hold the data that DDL destroys."}
+	rows, recovery := kit.Cell{}, kit.Cell{
+		Text: "From a backup…", Help: "The log does not hold the data that DDL destroys.", Do: func() { export.OpenRecovery(c.App, out.Filter) },
+	}
 	if out.Rows > 0 {
 		rows = kit.Cell{Text: format.Count(out.Rows), Do: func() { c.App.ShowEvents(out.Filter) }}
 		recovery = kit.Cell{Text: "Undo…", Do: func() { undo.Open(c.App, out.Filter) }}
@@ -56,13 +59,9 @@ func (c *View) callout(out model.Callout) kit.Row {
 	if out.Outcome != model.Committed {
 		recovery = kit.Cell{Text: out.Outcome.String(), Class: "muted"}
 	}
-	statement := kit.Cell{Text: format.Line(out.SQL, statementRunes), Help: out.SQL}
-	if out.SQL == "" {
-		statement = kit.Cell{Text: "not logged", Class: "muted"}
-	}
 	return kit.Row{Do: open, Cells: []kit.Cell{
-		{Text: c.App.Time(out.Time)}, {Badge: strings.ToUpper(out.Kind), Tone: calloutTone(out)}, rows,
-		c.tableCell(out.DB, out.Table), statement, {Text: "Transaction", Do: open}, recovery,
+		{Text: c.App.Time(out.Time)}, {Badge: out.Kind, Tone: calloutTone(out)}, rows,
+		c.tableCell(out.DB, out.Table), kit.StatementCell(out.SQL), {Text: "Transaction", Do: open}, recovery,
 	}}
 }
 

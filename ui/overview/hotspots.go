@@ -10,7 +10,7 @@ import (
 // hotColumns lays out a ranking of something in a table.
 func hotColumns(what, counted string) []kit.Column {
 	return []kit.Column{
-		{Title: "Table", Width: "minmax(0,1fr)"}, {Title: what, Class: "mono", Width: "minmax(0,1fr)"}, {Title: counted, Class: "num", Width: "minmax(0,1fr)"},
+		{Title: "Table", Class: "mono", Width: "minmax(0,1fr)"}, {Title: what, Class: "mono", Width: "minmax(0,1fr)"}, {Title: counted, Class: "num", Width: "minmax(0,1fr)"},
 	}
 }
 
@@ -50,7 +50,7 @@ func (c *View) shapes() (rows []kit.Row) {
 		mostRows = max(mostRows, s.Rows)
 	}
 	for _, s := range hot {
-		changed := kit.Cell{Text: "not logged", Class: "muted"}
+		changed := kit.Cell{Text: "not logged", Class: "absent"}
 		if s.Rows > 0 {
 			changed = c.figure(format.Count(s.Rows), s.Rows, mostRows, kit.Neutral, s.Filter)
 		}

@@ -45,7 +45,7 @@ func tableColumns() []kit.Column {
 	number := func(title string) kit.Column {
 		return kit.Column{Title: title, Class: "num", Width: "minmax(max-content,1fr)"}
 	}
-	return []kit.Column{{Title: "Table", Width: "minmax(0,2.4fr)"}, number("Inserts"), number("Updates"), number("Deletes"), number("Size"), {Title: "Schema"}}
+	return []kit.Column{{Title: "Table", Width: "minmax(0,2.4fr)", Class: "mono"}, number("Inserts"), number("Updates"), number("Deletes"), number("Size"), {Title: "Schema"}}
 }
 
 func (c *View) tables() (rows []kit.Row) {
@@ -68,7 +68,7 @@ func (c *View) tables() (rows []kit.Row) {
 
 func (c *View) ddlColumns() []kit.Column {
 	return []kit.Column{
-		{Title: "Time (" + c.App.ZoneName() + ")", Class: "mono"}, {Title: "Table", Width: "fit-content(280px)"},
+		{Title: "Time (" + c.App.ZoneName() + ")", Class: "mono"}, {Title: "Table", Width: "fit-content(280px)", Class: "mono"},
 		{Title: "Statement", Class: "mono", Width: "minmax(0,1fr)"}, {Title: "Schema"},
 	}
 }
@@ -77,7 +77,7 @@ func (c *View) ddl() (rows []kit.Row) {
 	for _, d := range slices.Backward(c.overview.Value.DDL) {
 		rows = append(rows, kit.Row{Do: func() { c.App.Select(d.Seq) }, Selected: c.App.Selected == d.Seq, Cells: []kit.Cell{
 			{Text: c.App.Time(d.Time), Do: func() { c.App.Reveal(d.Seq) }}, c.tableCell(d.DB, d.Table),
-			{Text: format.Line(d.SQL, statementRunes)}, c.definitionsCell(d.DB, d.Table),
+			kit.StatementCell(d.SQL), c.definitionsCell(d.DB, d.Table),
 		}})
 	}
 	return rows

@@ -39,9 +39,21 @@ func (c *View) hotspotsProgress() state.Progress {
 	return p
 }
 
+func (c *View) noMatch() bool {
+	return c.App.Filter != "" && c.overview.Value.Transactions == 0 && c.overview.Value.Bytes == 0
+}
+
+// hasRows is false for logs of statements alone, where the cards about rows would be empty.
+func (c *View) hasRows() bool { return len(c.overview.Value.Tables) > 0 }
+
 func (c *View) stats() []kit.Stat {
 	o := &c.overview.Value
-	events := func(filter string) func() { return func() { c.App.ShowEvents(filter) } }
+	count := func(label string, n int64, filter string) kit.Stat {
+		if n == 0 {
+			return kit.Stat{Label: label, Value: "0"}
+		}
+		return kit.Stat{Label: label, Value: format.Count(n), Do: func() { c.App.ShowEvents(filter) }}
+	}
 	span := kit.Stat{Label: "Time span", Value: "none"}
 	if o.First != 0 {
 		span.Value = format.Duration(time.Duration(o.Last-o.First) * time.Second)
@@ -50,10 +62,8 @@ func (c *View) stats() []kit.Stat {
 	return []kit.Stat{
 		span,
 		{Label: "Transactions", Value: format.Count(o.Transactions), Do: func() { c.App.Show(state.TransactionsView, "") }},
-		{Label: "Rows inserted", Value: format.Count(o.Inserts), Do: events("op:insert")},
-		{Label: "Rows updated", Value: format.Count(o.Updates), Do: events("op:update")},
-		{Label: "Rows deleted", Value: format.Count(o.Deletes), Do: events("op:delete")},
-		{Label: "DDL statements", Value: format.Count(o.DDLCount), Do: events("op:ddl")},
-		{Label: "Size of the changes", Value: format.Size(o.Bytes), Do: events("")},
+		count("Rows inserted", o.Inserts, "op:insert"), count("Rows updated", o.Updates, "op:update"),
+		count("Rows deleted", o.Deletes, "op:delete"), count("DDL statements", int64(o.DDLCount), "op:ddl"),
+		{Label: "Size of the changes", Value: format.Size(o.Bytes), Do: func() { c.App.ShowEvents("") }},
 	}
 }

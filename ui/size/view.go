@@ -31,7 +31,7 @@ func (c *View) events(selected string) func() { return func() { c.App.ShowEvents
 
 func (c *View) stats() []kit.Stat {
 	r := &c.report.Value
-	stats := []kit.Stat{{Label: "Events", Value: format.Size(r.Bytes), Do: c.events("")}}
+	stats := []kit.Stat{{Label: "Total size", Value: format.Size(r.Bytes), Do: c.events("")}}
 	if r.Stored != r.Bytes {
 		stats[0].Note = "compressed to " + format.Size(r.Stored)
 	}

@@ -127,6 +127,13 @@ func (s *State) Reveal(seq int64) {
 	s.Reveals++
 }
 
+// LeaveFor closes the dialog and shows an event, without the filter, which might hide it.
+func (s *State) LeaveFor(seq int64) {
+	s.Dialog = nil
+	s.Go(Place{View: EventsView, Selected: seq})
+	s.Reveals++
+}
+
 // CanStep reports whether there is a place one step back (-1) or forward (1).
 func (s *State) CanStep(step int) bool {
 	entry := s.history.current + step

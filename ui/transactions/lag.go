@@ -64,7 +64,7 @@ func (c *Lag) parallelism() []kit.Stat {
 }
 
 func widthColumns() []kit.Column {
-	return []kit.Column{{Title: "At once"}, {Title: "Transactions", Class: "num from-left", Width: "minmax(0,1fr)"}, {Title: "Share", Class: "num"}}
+	return []kit.Column{{Title: "At once"}, {Title: "Transactions", Class: "num", Width: "minmax(0,1fr)"}, {Title: "Share", Class: "num"}}
 }
 
 func (c *Lag) widths() (rows []kit.Row) {

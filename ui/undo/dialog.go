@@ -8,6 +8,7 @@ import (
 	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/ui/bridge"
+	"binlens/ui/export"
 	"binlens/ui/kit"
 	"binlens/ui/state"
 )
@@ -89,6 +90,13 @@ func (c *Dialog) choose(name string) {
 	c.review.Reset()
 }
 
+func (c *Dialog) chooseFilter(filter string) {
+	c.given = &target{theSelection, filter}
+	c.choose(theSelection)
+}
+
+func (c *Dialog) openRecovery() { export.OpenRecovery(c.App, c.target().filter) }
+
 // needsSelection keeps a stray key from starting on the whole history.
 func (c *Dialog) needsSelection() bool {
 	return c.target().name == everything && c.chosen == "" && (c.seq == model.NoEvent || c.event.Loaded)
@@ -131,7 +139,7 @@ func (c *Dialog) undecided() string {
 
 func tableColumns() []kit.Column {
 	return []kit.Column{
-		{Title: "Table", Class: "mono"},
+		{Title: "Table", Width: "fit-content(35%)", Class: "mono"},
 		{Title: "Rows to put back", Help: "Deleted rows that are inserted again", Class: "num"},
 		{Title: "Rows to remove", Help: "Inserted rows that are deleted", Class: "num"},
 		{Title: "Updates to revert", Class: "num"},

@@ -52,18 +52,28 @@ func Listen(s *state.State) {
 		}
 	})
 	on("keydown", func(event js.Value) {
-		if isShortcut(event) && s.Press(event.Get("key").String()) {
-			event.Call("preventDefault")
+		switch key, target := event.Get("key").String(), event.Get("target"); {
+		case isTaken(event):
+		case !isField(target):
+			if s.Press(key) {
+				event.Call("preventDefault")
+			}
+		case key == "Escape" && s.Dialog == nil: // shortcuts work again
+			target.Call("blur")
 		}
 	})
 }
 
-// isShortcut leaves alone typing, the browser's own keys and keys already handled.
-func isShortcut(event js.Value) bool {
-	for _, flag := range []string{"defaultPrevented", "ctrlKey", "metaKey", "altKey"} {
+// isTaken reports whether a key is the browser's own, or already handled.
+func isTaken(event js.Value) bool {
+	for _, flag := range []string{"defaultPrevented", "ctrlKey", "metaKey", "altKey", "isComposing"} {
 		if event.Get(flag).Truthy() {
-			return false
+			return true
 		}
 	}
-	return !event.Get("target").Call("matches", "input:not([type=checkbox], [type=radio], [type=file]), textarea, select").Bool()
+	return false
+}
+
+func isField(element js.Value) bool {
+	return element.Call("matches", "input:not([type=checkbox], [type=radio], [type=file]), textarea, select").Bool()
 }

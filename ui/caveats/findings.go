@@ -1,4 +1,4 @@
-package undo
+package caveats
 
 import (
 	"binlens/core/format"
@@ -10,7 +10,7 @@ import (
 // findingsAtFirst keeps a long list from pushing the rest of the plan out of sight.
 const findingsAtFirst = 4
 
-// Findings lists obstacles or warnings.
+// Findings lists the obstacles or warnings of a script.
 type Findings struct {
 	state.Ref
 	Of   []model.UndoFinding
@@ -33,10 +33,4 @@ func findingText(f model.UndoFinding) string {
 		text += " (" + format.Count(f.Count) + " times)"
 	}
 	return text
-}
-
-// reveal leaves the dialog for an event, which the filter might hide.
-func reveal(app *state.State, seq int64) {
-	app.Dialog = nil
-	app.Go(state.Place{View: state.EventsView, Selected: seq})
 }
