@@ -87,6 +87,7 @@ func TestWaysToFindOneStatement(t *testing.T) {
 		"time:2026-11-17" + wipe: 150, "time:>2026-11-17" + wipe: 0, "time:23:00..16:00" + wipe: 150, "time:23:00..15:00" + wipe: 0,
 		"changed:CREDIT after.credit = 0.000" + wipe: 150, "changed:email" + wipe: 0, "after.credit > 0" + wipe: 0,
 		"id <= 1e1" + wipe: 10, "id < 10.5" + wipe: 10, "id = 10.5" + wipe: 0, "@1 in (1, 2, 999)" + wipe: 2, "id not in (1,2)" + wipe: 148,
+		"table:page_views id not in (1,2)": 0, "id not in (null, 1)" + wipe: 149, "id not in (seven, 1)" + wipe: 149,
 		"id<>7 id>-1 id<99999999999999999999999" + wipe: 149, "id = seven" + wipe: 0, "id is not null" + wipe: 150,
 		"email ~ CUSTOMER42@" + wipe: 1, "email = CUSTOMER42@example.com" + wipe: 0, "value:customer42@" + wipe: 1,
 		"(id = 1 or id = 2 and id = 3)" + wipe: 1, "not id = 1 not id = 2" + wipe: 148,

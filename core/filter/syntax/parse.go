@@ -134,8 +134,10 @@ func (p *parser) wordedComparison(key Word) (*Node, error) {
 		if n.Values, err = p.list(endsLiteral, opener); err == nil && !p.take(")") {
 			err = opener.Errorf("This ( is not closed.")
 		}
-		if negated {
-			n = wrap(Not, n)
+		if negated && err == nil {
+			// Like !=, it selects only rows that have the column.
+			differs := &Node{Kind: Comparison, Key: key, Operator: "!=", Values: n.Values[:1]}
+			n = &Node{Kind: And, Children: []*Node{differs, wrap(Not, n)}}
 		}
 		return n, err
 	}
