@@ -30,7 +30,7 @@ func missingBetween(a, b *probed) string {
 		return fmt.Sprintf("File number %d is missing between %s and %s.%s", a.Number+1, a.Name, b.Name, which)
 	case numbered && b.Number > a.Number+2:
 		return fmt.Sprintf("Files number %d to %d are missing between %s and %s.%s", a.Number+1, b.Number-1, a.Name, b.Name, which)
-	case numbered && b.Number <= a.Number && a.certain && b.certain:
+	case numbered && b.Number <= a.Number && (a.certain || b.Number == 1) && b.certain:
 		return fmt.Sprintf("%s is file number %d and follows %s, number %d: the logs were reset, two servers share an id, or one is a damaged copy.", b.Name, b.Number, a.Name, a.Number)
 	case numbered && b.Number == a.Number+1:
 		return ""

@@ -15,7 +15,7 @@ func order(files []*probed) (chains [][]*probed, skipped []Skipped) {
 	// Any order of picking must give the same history.
 	slices.SortStableFunc(files, func(a, b *probed) int {
 		return cmp.Or(cmp.Compare(b.Log.Size, a.Log.Size), compareBools(a.InUse, b.InUse),
-			cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
+			compareBools(NumberOf(a.Name) < 0, NumberOf(b.Name) < 0), cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
 	})
 	for _, f := range files {
 		i := slices.IndexFunc(chains, func(chain []*probed) bool { return sameWriter(chain[0], f) })
@@ -106,15 +106,14 @@ func sortChain(chain []*probed) []*probed {
 		slices.SortStableFunc(chain, func(a, b *probed) int { return cmp.Compare(a.Number, b.Number) })
 		return chain
 	}
-	slices.SortStableFunc(chain, func(a, b *probed) int {
-		return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Created, b.Created))
-	})
 	var runs [][]*probed
-	for i, f := range chain {
-		if i > 0 && continues(chain[i-1], f) {
-			runs[len(runs)-1] = append(runs[len(runs)-1], f)
-		} else {
-			runs = append(runs, []*probed{f})
+	for _, linked := range linkRuns(chain) {
+		for i, f := range linked {
+			if i > 0 && continues(linked[i-1], f) {
+				runs[len(runs)-1] = append(runs[len(runs)-1], f)
+			} else {
+				runs = append(runs, []*probed{f})
+			}
 		}
 	}
 	slices.SortStableFunc(runs, func(a, b []*probed) int { return compareStarts(a[0], b[0]) })

@@ -15,6 +15,7 @@ import (
 	"binlens/core/gtid"
 	"binlens/core/index"
 	"binlens/core/model"
+	"binlens/internal/dbtest"
 	"binlens/internal/fixture"
 	"binlens/internal/opened"
 )
@@ -152,5 +153,47 @@ func TestAStatementGoesOnInTheNextRelayLog(t *testing.T) {
 	}
 	if want != 0 {
 		t.Errorf("%d rows are lost", want)
+	}
+}
+
+func TestFilesFromBeforeAndAfterAResetAreNotInterleaved(t *testing.T) {
+	db := dbtest.Start(t, dbtest.MariaDB(t))
+	all := files{}
+	var want []string
+	for _, era := range []string{"old", "new"} {
+		db.ResetLogs()
+		var paths []string
+		for i := range 3 {
+			db.Exec(fmt.Sprintf("CREATE DATABASE %s%d", era, i))
+			paths = db.FlushLogs()
+		}
+		if era == "old" { // the file in use has no closing event
+			paths = append(paths, strings.TrimSuffix(paths[2], "3")+"4")
+		}
+		for _, path := range paths {
+			name := era + "-" + filepath.Base(path)
+			all[name], want = fixture.Read(t, path), append(want, name)
+		}
+		db.Exec("DO SLEEP(1)") // files are dated to the second
+	}
+	log := build(t, all, 0, 1, 0)
+	var got []string
+	for _, f := range log.Files {
+		got = append(got, f.Name)
+	}
+	if !slices.Equal(got, want) || !strings.Contains(messages(log), "the logs were reset") {
+		t.Errorf("order %q, want %q\n%s", got, want, messages(log))
+	}
+}
+
+func TestJoinedLogsLoseNoRows(t *testing.T) {
+	var joined []byte
+	var want int64
+	for _, name := range []string{"mysql-8.4/gtid", "mysql-8.4/no-checksum", "mysql-8.4/compressed"} {
+		log := firstLog(t, name)
+		joined, want = append(joined, log...), want+rowCount(build(t, files{"log": log}, 0, 1, 0))
+	}
+	if log := build(t, files{"all": joined}, 3000, 1, 0); rowCount(log) != want || strings.Count(messages(log), "Another log starts here") != 2 {
+		t.Errorf("%d rows, want %d\n%s", rowCount(log), want, messages(log))
 	}
 }

@@ -163,6 +163,15 @@ func (r *Reader) magicAt(offset int64) bool {
 	return b != nil && string(b[:len(magic)]) == magic
 }
 
+// logStartsAt reports whether a log's magic number and first event are at an offset.
+func (r *Reader) logStartsAt(offset int64) bool {
+	if !r.magicAt(offset) {
+		return false
+	}
+	h, ok := r.header(offset + int64(len(magic)))
+	return ok && h.Type == event.FormatDescription
+}
+
 // skipDamage makes a gap of the bytes up to the next sound event.
 func (r *Reader) skipDamage(h event.Header, cause string) {
 	start, end := r.offset, r.offset+int64(h.Size)
@@ -170,6 +179,8 @@ func (r *Reader) skipDamage(h event.Header, cause string) {
 	var next int64
 	if r.format == nil {
 		next, cause = r.assumeFormat(cause)
+	} else if r.logStartsAt(start) {
+		next, cause = start+int64(len(magic)), "Another log starts here, as if files had been joined: open them separately, so that their order and completeness can be checked."
 	} else if h.EndPos != 0 && r.endsInPlace(h.EndPos, end) && end > start && end <= r.log.Size && (end == r.log.Size || r.sound(end)) {
 		next = end
 	} else {
