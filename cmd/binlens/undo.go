@@ -39,7 +39,7 @@ func undoCommand(flags *flag.FlagSet) func(c *call) error {
 
 func writeUndo(c *call, options model.UndoOptions) error {
 	// Undo holds more than other commands do, so it cannot afford their lazy collector.
-	const gcPercent = 100
+	const gcPercent = 50
 	debug.SetGCPercent(gcPercent)
 	analysis, err := undo.Analyse(c.ctx, c.log, undo.Request{Filter: c.filter})
 	if err != nil {

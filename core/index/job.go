@@ -9,8 +9,14 @@ import (
 	"binlens/core/pool"
 )
 
-// defaultPartBlocks is about 6 MB of events.
-const defaultPartBlocks = 16
+const (
+	// defaultPartBlocks is about 6 MB of events.
+	defaultPartBlocks = 16
+	// Every worker has to unpack all of a compressed transaction for itself, so
+	// in a large one more than a few cost memory and gain little.
+	largePayloadBytes = 32 << 20
+	largePayloadHeld  = 3
+)
 
 // Job is work on blocks that any worker can do: a search, a tally, an export.
 // P and R travel by gob. In a browser it runs in parallel once its Task is
@@ -46,6 +52,9 @@ func (j Job[P, R]) Task() pool.Servable[decode.Catalog] { return j.task() }
 func (j Job[P, R]) Each(ctx context.Context, l *Log, blocks []int, params P, use func(result R, done int) error) error {
 	if len(blocks) == 0 {
 		return nil
+	}
+	if slices.ContainsFunc(blocks, func(n int) bool { return l.Blocks[n].Start.Point.Inner > largePayloadBytes }) {
+		j.MaxHeld = largePayloadHeld
 	}
 	parts := slices.AppendSeq([][]int{blocks[:1]}, slices.Chunk(blocks[1:], cmp.Or(j.PartBlocks, defaultPartBlocks)))
 	piece := func(i int) pool.Piece[work[P]] {

@@ -12,14 +12,14 @@ import (
 
 const (
 	// MaxShelfBytes is the most memory that a Shelf takes.
-	MaxShelfBytes = 48 << 20
+	MaxShelfBytes = 32 << 20
 
 	shelfChunkBytes = 256 << 10
 	// Nearer than this to the start of a transaction, unpacking it again is as quick.
 	shelfFromBytes = 4 << 20
 	// A shelf is filled from this far before the point that was asked for, to this far after it.
 	shelfBehindBytes = 256 << 20
-	shelfAheadBytes  = 16 << 20
+	shelfAheadBytes  = 8 << 20
 )
 
 // Shelf keeps a stretch of one large compressed transaction under a fast codec
@@ -52,7 +52,7 @@ func (s *Shelf) skip(log *source.Log, p *payload, to int64) {
 	defer s.mu.Unlock()
 	var read int64
 	if s.log != log || s.offset != p.offset || to < s.start || to >= s.end {
-		s.log, s.offset = log, p.offset
+		s.log, s.offset, s.stretch = log, p.offset, stretch{}
 		s.fill(p.more, to)
 		read = s.end
 	}
@@ -64,7 +64,7 @@ func (s *Shelf) skip(log *source.Log, p *payload, to int64) {
 // fill shelves the bytes around an offset. A failure only ends the stretch: a reader that goes on meets it again.
 func (s *stretch) fill(unpacked io.Reader, around int64) {
 	start, err := io.CopyN(io.Discard, unpacked, max(around-shelfBehindBytes, 0))
-	*s = stretch{start: start, end: start}
+	s.start, s.end = start, start
 	plain, packed := make([]byte, shelfChunkBytes), make([]byte, s2.MaxEncodedLen(shelfChunkBytes))
 	for held := 0; err == nil && s.end < around+shelfAheadBytes; {
 		var n int
