@@ -3,6 +3,7 @@ package undo
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
