@@ -8,6 +8,7 @@ import (
 
 	"binlens/core/analysis/history"
 	"binlens/core/analysis/size"
+	"binlens/core/decode"
 	"binlens/core/filter/search"
 	"binlens/core/model"
 	"binlens/core/pool"
@@ -17,7 +18,7 @@ import (
 // server is the state of one engine.
 type server struct {
 	session   *session.Session
-	worker    pool.Remote
+	worker    *pool.Server[decode.Catalog]
 	searches  search.Recent
 	workload  workload
 	histories history.Recent

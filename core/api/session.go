@@ -59,12 +59,9 @@ func (s *server) status(w http.ResponseWriter, r *http.Request) {
 func (s *server) task(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(r.Body)
 	if err == nil {
-		body, err = s.worker.Call(r.Context(), r.PathValue("task"), body)
+		err = s.worker.Serve(r.Context(), w, r.PathValue("task"), body)
 	}
 	if err != nil {
 		fail(w, err)
-		return
 	}
-	// Writing fails only when the caller has gone.
-	_, _ = w.Write(body)
 }

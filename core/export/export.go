@@ -14,9 +14,8 @@ import (
 
 // The text that waits to be written is at most maxHeld parts of a few MB.
 const (
-	partBlocks = 3
-	partBytes  = 2 << 20
-	maxHeld    = 16
+	partBlocks = 2
+	maxHeld    = 10
 )
 
 // Options choose what is exported.
@@ -26,7 +25,6 @@ type Options struct{ Filter filter.Spec }
 type task struct {
 	Options
 	Columns []string // of a CSV of rows
-	Buffers pool.Buffers
 }
 
 // lines is a job that turns each event into text of its own.
@@ -37,14 +35,14 @@ type appender func(dst []byte, e *decode.Event, picked filter.Rows) ([]byte, err
 
 func newLines(name string, start func(task) appender) lines {
 	run := func(ctx context.Context, part *index.Part, t task) ([]byte, error) {
-		text, add := t.Buffers.Get(partBytes), start(t)
+		text, add := pool.Buffer(ctx), start(t)
 		err := t.Filter.Walk(ctx, part, func(e *decode.Event, picked filter.Rows) (err error) {
 			text, err = add(text, e, picked)
 			return err
 		})
 		return text, err
 	}
-	return lines{Name: name, PartBlocks: partBlocks, MaxHeld: maxHeld, Run: run}
+	return lines{Name: name, PartBlocks: partBlocks, MaxHeld: maxHeld, Bulk: func(text *[]byte) *[]byte { return text }, Run: run}
 }
 
 func write(ctx context.Context, w io.Writer, log *index.Log, job lines, t task) error {
@@ -52,10 +50,8 @@ func write(ctx context.Context, w io.Writer, log *index.Log, job lines, t task) 
 	if err != nil {
 		return err
 	}
-	t.Buffers = pool.NewBuffers()
 	return job.Each(ctx, log, blocks, t, func(text []byte, _ int) error {
 		_, err := w.Write(text)
-		t.Buffers.Put(text)
 		return err
 	})
 }

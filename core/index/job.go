@@ -25,8 +25,9 @@ type Job[P, R any] struct {
 	Name string
 	// PartBlocks is how many blocks one call gets. 0 suits small results; an export wants 2 to 4.
 	PartBlocks int
-	// MaxHeld bounds the memory of a job with large results; see pool.Task.
+	// MaxHeld and Bulk are for a job with large results; see pool.Task.
 	MaxHeld int
+	Bulk    func(*R) *[]byte
 	Run     func(ctx context.Context, part *Part, params P) (R, error)
 }
 
@@ -39,7 +40,7 @@ func (j Job[P, R]) task() pool.Task[decode.Catalog, work[P], R] {
 	run := func(ctx context.Context, catalog *decode.Catalog, w work[P]) (R, error) {
 		return j.Run(ctx, &Part{Spans: w.Spans, Catalog: catalog}, w.Params)
 	}
-	return pool.Task[decode.Catalog, work[P], R]{Name: j.Name, MaxHeld: j.MaxHeld, Run: run}
+	return pool.Task[decode.Catalog, work[P], R]{Name: j.Name, MaxHeld: j.MaxHeld, Bulk: j.Bulk, Run: run}
 }
 
 // Task returns the job for a pool.Server to offer.

@@ -1,30 +1,48 @@
 package pool
 
-// Buffers passes the memory of used results back to the goroutines that make
-// more. Gob leaves out a channel, so in a task's parameters it reaches other
-// engines as nil, which allocates every time.
-type Buffers chan []byte
+import "context"
 
-// NewBuffers returns room for as many buffers as a job has in flight.
-func NewBuffers() Buffers {
-	const kept = 32
-	return make(Buffers, kept)
+// buffers passes the memory of used results back to the goroutines that make more.
+type buffers chan []byte
+
+type buffersKey struct{}
+
+func newBuffers() buffers {
+	const kept = 8
+	return make(buffers, kept)
 }
 
-// Get returns an empty buffer: a used one, or a new one of the given capacity.
-func (b Buffers) Get(capacity int) []byte {
-	select {
-	case used := <-b:
-		return used[:0]
-	default:
-		return make([]byte, 0, capacity)
+func (b buffers) offer(ctx context.Context) context.Context {
+	return context.WithValue(ctx, buffersKey{}, b)
+}
+
+func (b buffers) put(used []byte) {
+	if cap(used) == 0 {
+		return
 	}
-}
-
-// Put offers a buffer that nothing refers to any more.
-func (b Buffers) Put(used []byte) {
 	select {
 	case b <- used:
 	default:
 	}
+}
+
+// Buffer returns empty memory for the Bulk of a task's result, from an earlier
+// result if there is one.
+func Buffer(ctx context.Context) []byte {
+	b, _ := ctx.Value(buffersKey{}).(buffers)
+	select {
+	case used := <-b:
+		return used[:0]
+	default:
+		return nil
+	}
+}
+
+// takeBulk removes the bulk from a result.
+func (t Task[E, P, R]) takeBulk(result *R) (bulk []byte) {
+	if t.Bulk != nil {
+		field := t.Bulk(result)
+		bulk, *field = *field, nil
+	}
+	return bulk
 }

@@ -27,7 +27,11 @@ type Task[E, P, R any] struct {
 	Name string
 	// MaxHeld, unless 0, is the most results that are held or in the making, however many workers there are.
 	MaxHeld int
-	Run     func(ctx context.Context, env *E, params P) (R, error)
+	// Bulk, if set, points at the field that holds most of a result's bytes. They travel
+	// beside the gob, which would copy them several times, and Buffer reuses their memory
+	// once the result has been used.
+	Bulk func(*R) *[]byte
+	Run  func(ctx context.Context, env *E, params P) (R, error)
 }
 
 // Piece is one call of a task.
@@ -66,7 +70,8 @@ type order[P, R any] struct {
 // order and on the caller's goroutine. Only a few results are held at a time.
 // The first error ends it.
 func (t Task[E, P, R]) Map(ctx context.Context, p *Pool[E], n int, piece func(i int) Piece[P], use func(i int, r R) error) error {
-	ctx, cancel := context.WithCancel(ctx)
+	used := newBuffers()
+	ctx, cancel := context.WithCancel(used.offer(ctx))
 	window := p.threads + len(p.links)*callsPerRemote + spareResults
 	if t.MaxHeld > 0 {
 		window = min(window, t.MaxHeld)
@@ -114,6 +119,7 @@ func (t Task[E, P, R]) Map(ctx context.Context, p *Pool[E], n int, piece func(i 
 		if err := use(i, r.value); err != nil {
 			return err
 		}
+		used.put(t.takeBulk(&r.value))
 	}
 	return ctx.Err()
 }
@@ -132,7 +138,7 @@ func (t Task[E, P, R]) work(ctx context.Context, env *E, l *link[E], orders <-ch
 func (t Task[E, P, R]) runOn(ctx context.Context, env *E, l *link[E], piece Piece[P]) (R, error) {
 	var value R
 	if l != nil && !piece.Local && ctx.Err() == nil {
-		if value, err := call[R](ctx, l, t.Name, piece.Params); err == nil {
+		if value, err := t.call(ctx, l, piece.Params); err == nil {
 			return value, nil
 		}
 	}

@@ -1,6 +1,7 @@
 package pool_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -48,6 +49,30 @@ func TestResultsComeInOrderFromEveryKindOfWorker(t *testing.T) {
 	})
 	if err != nil || seen != 500 {
 		t.Fatalf("%d results, error %v", seen, err)
+	}
+}
+
+func TestBulkArrivesWholeWhileItsMemoryIsReused(t *testing.T) {
+	type text struct {
+		Number int
+		Bytes  []byte
+	}
+	want := func(n int) []byte { return bytes.Repeat([]byte{byte(n)}, n%7*3000) }
+	task := pool.Task[scale, int, text]{
+		Name: "text", Bulk: func(t *text) *[]byte { return &t.Bytes },
+		Run: func(ctx context.Context, _ *scale, n int) (text, error) {
+			return text{n, append(pool.Buffer(ctx), want(n)...)}, nil
+		},
+	}
+	p := pool.New(&scale{Factor: 1}, 2, []pool.Remote{pool.NewServer(func(*scale) {}, task)})
+	err := task.Map(t.Context(), p, 300, counting, func(i int, got text) error {
+		if got.Number != i || !bytes.Equal(got.Bytes, want(i)) {
+			t.Errorf("piece %d has the bytes of another", i)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 

@@ -6,7 +6,9 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
+	"slices"
 	"sync"
 )
 
@@ -25,10 +27,11 @@ func encode[T any](v T) ([]byte, error) {
 	return b.Bytes(), err
 }
 
-func decode[T any](b []byte) (T, error) {
-	var v T
-	err := gob.NewDecoder(bytes.NewReader(b)).Decode(&v)
-	return v, err
+// decode also returns the bytes after the value.
+func decode[T any](b []byte) (v T, rest []byte, err error) {
+	in := bytes.NewBuffer(b)
+	err = gob.NewDecoder(in).Decode(&v)
+	return v, in.Bytes(), err
 }
 
 // link is a remote, and whether it has the pool's environment yet.
@@ -63,7 +66,7 @@ func (l *link[E]) share(ctx context.Context) error {
 	return err
 }
 
-func call[R, E, P any](ctx context.Context, l *link[E], task string, params P) (R, error) {
+func (t Task[E, P, R]) call(ctx context.Context, l *link[E], params P) (R, error) {
 	var none R
 	if err := l.share(ctx); err != nil {
 		return none, err
@@ -72,7 +75,7 @@ func call[R, E, P any](ctx context.Context, l *link[E], task string, params P) (
 	if err != nil {
 		return none, err
 	}
-	reply, err := l.remote.Call(ctx, task, body)
+	reply, err := l.remote.Call(ctx, t.Name, body)
 	if err != nil {
 		// A restarted worker has lost the environment.
 		l.mu.Lock()
@@ -80,37 +83,43 @@ func call[R, E, P any](ctx context.Context, l *link[E], task string, params P) (
 		l.mu.Unlock()
 		return none, err
 	}
-	answer, err := decode[envelope[R]](reply)
+	answer, bulk, err := decode[envelope[R]](reply)
+	if err == nil && t.Bulk != nil {
+		*t.Bulk(&answer.Value) = bulk
+	}
 	return answer.Value, err
 }
 
 // Servable is a Task of any parameter and result type.
 type Servable[E any] interface {
 	name() string
-	serve(ctx context.Context, env envelope[*E], body []byte) ([]byte, error)
+	serve(ctx context.Context, env envelope[*E], body []byte) (result, bulk []byte, err error)
 }
 
 func (t Task[E, P, R]) name() string { return t.Name }
 
-func (t Task[E, P, R]) serve(ctx context.Context, env envelope[*E], body []byte) ([]byte, error) {
-	request, err := decode[envelope[P]](body)
+func (t Task[E, P, R]) serve(ctx context.Context, env envelope[*E], body []byte) (result, bulk []byte, err error) {
+	request, _, err := decode[envelope[P]](body)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if env.Value == nil || request.Env != env.Env {
-		return nil, errors.New("the task is for other files")
+		return nil, nil, errors.New("the task is for other files")
 	}
 	value, err := t.Run(ctx, env.Value, request.Value)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return encode(envelope[R]{env.Env, value})
+	bulk = t.takeBulk(&value)
+	result, err = encode(envelope[R]{env.Env, value})
+	return result, bulk, err
 }
 
 // Server answers the calls of another engine's pool. It is itself a Remote.
 type Server[E any] struct {
 	attach func(*E)
 	tasks  []Servable[E]
+	used   buffers
 	mu     sync.Mutex
 	env    envelope[*E]
 }
@@ -118,27 +127,41 @@ type Server[E any] struct {
 // NewServer serves the tasks. Attach completes an environment that has just
 // arrived with what cannot travel, such as open files.
 func NewServer[E any](attach func(*E), tasks ...Servable[E]) *Server[E] {
-	return &Server[E]{attach: attach, tasks: tasks}
+	return &Server[E]{attach: attach, tasks: tasks, used: newBuffers()}
 }
 
 // Call runs one task.
 func (s *Server[E]) Call(ctx context.Context, task string, body []byte) ([]byte, error) {
+	var reply bytes.Buffer
+	err := s.Serve(ctx, &reply, task, body)
+	return reply.Bytes(), err
+}
+
+// Serve is Call with the reply written to w. If the task fails, nothing is written.
+func (s *Server[E]) Serve(ctx context.Context, w io.Writer, task string, body []byte) error {
 	if task == shareTask {
-		return nil, s.receive(body)
+		return s.receive(body)
+	}
+	i := slices.IndexFunc(s.tasks, func(t Servable[E]) bool { return t.name() == task })
+	if i < 0 {
+		return fmt.Errorf("no task is named %q", task)
 	}
 	s.mu.Lock()
 	env := s.env
 	s.mu.Unlock()
-	for _, t := range s.tasks {
-		if t.name() == task {
-			return t.serve(ctx, env, body)
-		}
+	result, bulk, err := s.tasks[i].serve(s.used.offer(ctx), env, body)
+	if err != nil {
+		return err
 	}
-	return nil, fmt.Errorf("no task is named %q", task)
+	defer s.used.put(bulk)
+	if _, err = w.Write(result); err == nil {
+		_, err = w.Write(bulk)
+	}
+	return err
 }
 
 func (s *Server[E]) receive(body []byte) error {
-	env, err := decode[envelope[*E]](body)
+	env, _, err := decode[envelope[*E]](body)
 	if err != nil {
 		return err
 	}

@@ -15,9 +15,8 @@ import (
 
 const (
 	// The output that waits to be written is at most maxHeld parts of a few MB.
-	partBlocks = 3
-	partBytes  = 2 << 20
-	maxHeld    = 16
+	partBlocks = 2
+	maxHeld    = 10
 	// surveyBlocks can be more, since a survey keeps no output.
 	surveyBlocks = 16
 
@@ -29,8 +28,7 @@ type task struct {
 	Options
 	Survey bool // only the counts and findings are wanted
 	// Quiet, if set, is the format in which rows are applied as events where DML would fire a trigger.
-	Quiet   *event.Format
-	Buffers pool.Buffers
+	Quiet *event.Format
 }
 
 // piece is the output for a run of events. Any piece can follow any other:
@@ -66,7 +64,8 @@ type xaStep struct {
 }
 
 func job() index.Job[task, []piece] {
-	return index.Job[task, []piece]{Name: "replay", PartBlocks: partBlocks, MaxHeld: maxHeld, Run: runPart}
+	first := func(pieces *[]piece) *[]byte { return &(*pieces)[0].Out }
+	return index.Job[task, []piece]{Name: "replay", PartBlocks: partBlocks, MaxHeld: maxHeld, Bulk: first, Run: runPart}
 }
 
 func runPart(ctx context.Context, part *index.Part, t task) ([]piece, error) {
@@ -75,6 +74,7 @@ func runPart(ctx context.Context, part *index.Part, t task) ([]piece, error) {
 		return nil, err
 	}
 	w := newWriter(t, part.Catalog)
+	w.Out = pool.Buffer(ctx)
 	for i := range part.Spans {
 		span := &part.Spans[i]
 		if err := w.findDamaged(ctx, part, span); err != nil {
@@ -95,7 +95,7 @@ func runPart(ctx context.Context, part *index.Part, t task) ([]piece, error) {
 
 // each passes the pieces of the selection to use, in order.
 func (p *Plan) each(ctx context.Context, survey bool, use func(*piece) error) error {
-	t, j := task{p.opts, survey, p.quiet, pool.NewBuffers()}, job()
+	t, j := task{p.opts, survey, p.quiet}, job()
 	if survey {
 		j.PartBlocks, j.MaxHeld = surveyBlocks, 0
 	}
@@ -105,7 +105,6 @@ func (p *Plan) each(ctx context.Context, survey bool, use func(*piece) error) er
 			if err := use(&next); err != nil {
 				return err
 			}
-			t.Buffers.Put(next.Out)
 			if pieces = pieces[1:]; next.Deferred == none {
 				continue
 			}
@@ -164,9 +163,6 @@ func newWriter(t task, catalog *decode.Catalog) *writer {
 	w := &writer{task: t, catalog: catalog, piece: piece{First: none, Last: none, Deferred: none}}
 	w.context.last, w.script.session = none-1, rowSession(0).settings()
 	w.script.doubtful = map[*rows.Table]bool{}
-	if !t.Survey {
-		w.Out = t.Buffers.Get(partBytes)
-	}
 	return w
 }
 

@@ -38,7 +38,7 @@ func New(host Host) *Session {
 
 // Server returns the part of this engine that works for another one. It offers
 // indexing and the given jobs.
-func (s *Session) Server(jobs ...pool.Servable[decode.Catalog]) pool.Remote {
+func (s *Session) Server(jobs ...pool.Servable[decode.Catalog]) *pool.Server[decode.Catalog] {
 	return pool.NewServer(s.workshop.Attach, append(jobs, index.ScanTask())...)
 }
 

@@ -11,6 +11,7 @@ import (
 	"binlens/core/dml"
 	"binlens/core/gtid"
 	"binlens/core/index"
+	"binlens/core/pool"
 	"binlens/core/rows"
 )
 
@@ -41,12 +42,13 @@ type mark struct {
 func scriptJob() index.Job[reversal, reversed] {
 	// Text is several times the size of its events: a part is up to about 4 MB.
 	const partBlocks, maxHeld = 2, 8
-	return index.Job[reversal, reversed]{Name: "undo-script", PartBlocks: partBlocks, MaxHeld: maxHeld, Run: reverse}
+	text := func(r *reversed) *[]byte { return &r.Text }
+	return index.Job[reversal, reversed]{Name: "undo-script", PartBlocks: partBlocks, MaxHeld: maxHeld, Bulk: text, Run: reverse}
 }
 
 func reverse(ctx context.Context, part *index.Part, params reversal) (reversed, error) {
 	sifter, err := newSifter(params.Scope)
-	r := &reverser{reversal: params, text: make([]byte, 0, blockTextBytes)}
+	r := &reverser{reversal: params, text: make([]byte, 0, blockTextBytes), out: reversed{Text: pool.Buffer(ctx)}}
 	// The blocks come newest first, and each is read forwards.
 	for i := 0; i < len(part.Spans) && err == nil; i++ {
 		err = sifter.walk(ctx, part, &part.Spans[i], r.visit)

@@ -6,10 +6,14 @@ import (
 	"context"
 	"fmt"
 	"syscall/js"
+	"time"
 
 	"binlens/ui/bridge"
 	"binlens/wasm/jsutil"
 )
+
+// Drawing each chunk's progress would take a processor from the work.
+const progressInterval = 400 * time.Millisecond
 
 // destination is a file being saved. It has no content until commit.
 type destination interface {
@@ -22,10 +26,17 @@ type destination interface {
 func (h *Host) Save(ctx context.Context, name string, req bridge.Request, progress func(written int64)) error {
 	return h.save(ctx, name, func(file destination) error {
 		var written int64
-		return h.engine.client.Stream(ctx, req, func(chunk js.Value) error {
-			written += int64(chunk.Length())
+		var shown time.Time
+		show := func() {
 			if total := written; progress != nil {
+				shown = time.Now()
 				h.Update(func() { progress(total) })
+			}
+		}
+		defer show()
+		return h.engine.client.Stream(ctx, req, func(chunk js.Value) error {
+			if written += int64(chunk.Length()); time.Since(shown) >= progressInterval {
+				show()
 			}
 			return file.write(chunk)
 		})
