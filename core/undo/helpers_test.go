@@ -15,6 +15,7 @@ import (
 	"binlens/core/show"
 	"binlens/core/undo"
 	"binlens/internal/dbtest"
+	"binlens/internal/fixture"
 	"binlens/internal/opened"
 )
 
@@ -46,7 +47,7 @@ func tell(t *testing.T, db *dbtest.DB, statements ...string) *story {
 	}
 	s.log = opened.Paths(t, s.FlushLogs()...)
 	var terms []string
-	must(t, s.log.Walk(t.Context(), 0, s.log.Events, func(e *decode.Event) error {
+	fixture.Must(t, s.log.Walk(t.Context(), 0, s.log.Events, func(e *decode.Event) error {
 		if e.Begins && slices.ContainsFunc(ranges, func(r [2]int64) bool { return r[0] <= e.Offset && e.Offset < r[1] }) {
 			terms = append(terms, term.Txn(e.Seq))
 		}
@@ -56,16 +57,9 @@ func tell(t *testing.T, db *dbtest.DB, statements ...string) *story {
 	return s
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func (s *story) position() int64 {
 	_, position, err := s.Position()
-	must(s.t, err)
+	fixture.Must(s.t, err)
 	return position
 }
 
@@ -77,9 +71,9 @@ func (s *story) plan(options model.UndoOptions) *undo.Plan {
 func planOf(t *testing.T, log *index.Log, selection string, options model.UndoOptions) *undo.Plan {
 	t.Helper()
 	analysis, err := undo.Analyse(t.Context(), log, undo.Request{Filter: filter.Spec{Text: selection}})
-	must(t, err)
+	fixture.Must(t, err)
 	plan, err := analysis.Plan(options)
-	must(t, err)
+	fixture.Must(t, err)
 	return plan
 }
 

@@ -23,7 +23,7 @@ const everyRow = "op:insert,update,delete"
 
 // rowsEvents returns the first event and the offset of each transaction's rows.
 func rowsEvents(t *testing.T, log *index.Log) (txns, offsets []int64) {
-	must(t, log.Walk(t.Context(), 0, log.Events, func(e *decode.Event) error {
+	fixture.Must(t, log.Walk(t.Context(), 0, log.Events, func(e *decode.Event) error {
 		if e.RowCount > 0 {
 			txns, offsets = append(txns, e.Txn.Seq), append(offsets, e.Offset)
 		}
@@ -97,7 +97,7 @@ func TestHostileScenario(t *testing.T) {
 		database := s.Value("SELECT DATABASE()")
 		want := s.Checksums(database)
 		file, _, err := s.Position()
-		must(t, err)
+		fixture.Must(t, err)
 		for table := range want {
 			s.Exec("DELETE FROM " + dbtest.Quote(table))
 		}
@@ -138,15 +138,15 @@ func withRemotes(t *testing.T, path string) *index.Log {
 	const name = "binlog.000001"
 	host := opened.Host(map[string][]byte{name: fixture.Read(t, path)})
 	file, err := host.Open(name)
-	must(t, err)
+	fixture.Must(t, err)
 	set, err := source.Open([]source.File{file}, source.Options{})
-	must(t, err)
+	fixture.Must(t, err)
 	options := index.Options{Threads: 1}
 	for range 2 {
 		workshop := &decode.Workshop{Open: host.Open}
 		options.Remotes = append(options.Remotes, pool.NewServer(workshop.Attach, append(undo.Jobs(), index.ScanTask())...))
 	}
 	log, _, err := index.Build(t.Context(), []index.Input{{Log: set.Logs[0], Handle: name}}, options)
-	must(t, err)
+	fixture.Must(t, err)
 	return log
 }

@@ -39,10 +39,10 @@ func sides(change *model.RowChange, column *model.ColumnChange) []side {
 }
 
 func (c *Change) titles() []string {
-	switch {
-	case c.Of.Op == "update":
+	switch c.Of.Op {
+	case "update":
 		return []string{"Before", "After"}
-	case c.Of.Op == "insert":
+	case "insert":
 		return []string{"Inserted"}
 	}
 	return []string{"Deleted"}
