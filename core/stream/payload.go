@@ -107,6 +107,10 @@ func (p *payload) startZstd(r *Reader, at int, size int64) (err error) {
 	}
 	// Most transactions are small, and one call is far cheaper than a stream.
 	if packed := r.Event.Data[at:]; int64(len(packed)) == size && p.size <= windowBytes {
+		// A stream that was left unfinished holds the one block decoder, which DecodeAll would wait for.
+		if err := p.zstd.Reset(nil); err != nil {
+			return err
+		}
 		p.buf = slices.Grow(p.buf, int(max(p.size, 0))+decoderSlack)
 		if all, err := p.zstd.DecodeAll(packed, p.buf); err == nil {
 			p.buf = all
