@@ -53,7 +53,7 @@ func effectOf(e *decode.Event, sql []byte) (what effect, matters bool) {
 	// A statement that cannot be read is nil, and may have done anything.
 	parsed, _ := ddl.Parse(string(sql), ddl.Context{DB: string(e.Query.DB), Mode: sqltext.Mode(vars.SQLMode), MariaDB: e.Format.MariaDB, Version: e.Format.Version})
 	switch s := parsed.(type) {
-	case *ddl.CreateTrigger:
+	case *ddl.CreateTrigger, *ddl.CreateTable: // MySQL logs an IF NOT EXISTS that did nothing; a DROP or RENAME before it counts by itself
 		return tunes, true
 	case *ddl.AlterTable:
 		return effectOfAlter(s), true

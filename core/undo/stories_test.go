@@ -132,7 +132,7 @@ func exactness() []tale {
 // laterDDL has changes of definition that need not stand in the way.
 func laterDDL() []tale {
 	return []tale{
-		{name: "later index and options", want: "1,10,x 2,20,b", sql: accounts("!UPDATE t SET bal = 0", "CREATE INDEX i ON t (bal)",
+		{name: "later index and options", want: "1,10,x 2,20,b", sql: accounts("!UPDATE t SET bal = 0", "CREATE INDEX i ON t (bal)", "CREATE TABLE IF NOT EXISTS t (x INT)",
 			"ALTER TABLE t COMMENT 'c', ENGINE = InnoDB", "ALTER TABLE t PARTITION BY HASH (id) PARTITIONS 2", "UPDATE t SET note = 'x' WHERE id = 1")},
 		{name: "later column", want: "0,2,5,b 7,1,10,a", restore: "0,2,20,b 7,1,10,a", conflicts: []string{"bal: before 20, after 0, now 5"},
 			sql: accounts("!UPDATE t SET bal = 0", "ALTER TABLE t ADD n INT NOT NULL DEFAULT 0 FIRST", "UPDATE t SET n = 7 WHERE id = 1", "UPDATE t SET bal = 5 WHERE id = 2")},
