@@ -158,7 +158,7 @@ func (l *lane) addValue(s *subject, row, column int, image side, v value.Value) 
 	}
 	l.add(model.Part{Label: name, Seq: model.NoEvent, Start: start, End: end})
 	setNotes(l.cutBy(start, end), func(cut int64) string {
-		return fmt.Sprintf("Cuts row %d, %s, after %d of %d bytes", row+1, name, cut-start, end-start)
+		return fmt.Sprintf("Cuts row %d, %s, after %s of %s", row+1, name, format.Count(cut-start), format.Plural(end-start, "byte"))
 	})
 }
 

@@ -1,7 +1,6 @@
 package show
 
 import (
-	"fmt"
 	"strings"
 
 	"binlens/core/format"
@@ -50,7 +49,7 @@ func ValueLine(v model.Value) string {
 	case v.Kind == model.KindJSONDiff:
 		return "(JSON changes)"
 	case !v.Whole():
-		return fmt.Sprintf("(%d bytes)", v.Size)
+		return "(" + format.Plural(v.Size, "byte") + ")"
 	case v.Unsigned != "":
 		return "(" + v.Text + " or " + v.Unsigned + ")"
 	case v.Kind == model.KindOrdinal:

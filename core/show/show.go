@@ -4,10 +4,10 @@
 package show
 
 import (
-	"fmt"
 	"strings"
 
 	"binlens/core/charset"
+	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/core/rows"
 	"binlens/core/secrets"
@@ -87,7 +87,7 @@ func (o Options) Health(h model.Health) model.Health {
 // StatementLine is the text of a statement, followed by its size if it was clipped.
 func StatementLine(s model.Statement) string {
 	if s.Clipped {
-		return fmt.Sprintf("%s… (%d bytes in all)", s.Text, s.Size)
+		return s.Text + "… (" + format.Plural(s.Size, "byte") + " in all)"
 	}
 	return s.Text
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"binlens/core/event"
+	"binlens/core/format"
 )
 
 const (
@@ -102,9 +103,9 @@ func (r *Reader) load(offset int64) (h event.Header, raw []byte, cause string) {
 	case size < int64(event.HeaderSize+r.trailer):
 		return h, nil, fmt.Sprintf("The event length %d is too small.", size)
 	case size > left:
-		return h, nil, fmt.Sprintf("The event claims %d bytes, but only %d are left in the file.", size, left)
+		return h, nil, fmt.Sprintf("The event claims %s bytes, but only %s are left in the file.", format.Count(size), format.Count(left))
 	case size > MaxEventBytes && h.Type != event.TransactionPayload:
-		return h, nil, fmt.Sprintf("The event claims %d bytes, above the limit of %d.", size, MaxEventBytes)
+		return h, nil, fmt.Sprintf("The event claims %s bytes, above the limit of %s.", format.Count(size), format.Size(int64(MaxEventBytes)))
 	}
 	streamed := size > windowBytes && h.Type == event.TransactionPayload
 	doubtful := size > largeEventBytes && (h.EndPos == 0 || !r.endsInPlace(h.EndPos, offset+size))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"binlens/core/event"
+	"binlens/core/format"
 )
 
 // A BLOB can hold a whole binlog, so a right checksum does not prove that an
@@ -200,9 +201,9 @@ func (r *Reader) skipDamage(h event.Header, cause string) {
 	case r.Event.Cut:
 		r.Report("The file is cut short.")
 	case next == r.log.Size:
-		r.Report(fmt.Sprintf("The last %d bytes hold no sound event.", next-start))
+		r.Report(fmt.Sprintf("The last %s bytes hold no sound event.", format.Count(next-start)))
 	default:
-		r.Report(fmt.Sprintf("%d bytes were skipped; reading resumes at %d.", next-start, next))
+		r.Report(fmt.Sprintf("%s bytes were skipped; reading resumes at %d.", format.Count(next-start), next))
 	}
 	if r.group != nil {
 		r.Report(r.group.incomplete())
