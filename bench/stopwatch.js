@@ -173,7 +173,7 @@ function timeExport(format) {
 /** @returns {Promise<number>} from choosing the last change of the logs to the history of its row */
 async function timeHistory() {
   const latest = () => document.querySelector('[aria-label="Latest changes"] .row.opens');
-  button("Rows")?.click();
+  button("History")?.click();
   await when(latest);
   const start = performance.now();
   latest()?.dispatchEvent(new MouseEvent("click", { bubbles: true }));

@@ -30,7 +30,7 @@ func TestShop(t *testing.T) {
 }
 
 func whoDeletedTheCustomer(t *testing.T, p *browser.Page) {
-	p.ClickText(views, "Rows")
+	p.ClickText(views, "History")
 	p.ClickText(`[aria-label=Tables] [role=row]`, "shop.customers")
 	p.Type("#history-value-0", "42")
 	p.Press(kb.Enter)
@@ -52,7 +52,7 @@ func whoDeletedTheCustomer(t *testing.T, p *browser.Page) {
 
 	// A history from a row in the detail pane.
 	p.ClickText(".step.update .link", "shop.000001")
-	p.ClickText("button", "History")
+	p.ClickText(".detail button", "History")
 	p.WaitText(".history-head h2", "shop.customers")
 	p.WaitText(".step.update", "UPDATE customers SET credit = 0")
 }

@@ -40,6 +40,7 @@ func (c *Frame) Compute() {
 	app.Bind("f", "Add or remove files", c.openFiles)
 	app.Bind("t", "Switch between UTC and local time", app.ToggleZone)
 	app.Bind("m", "Mask values for screen sharing", c.toggleMask)
+	app.Bind("Tab", "Next control. Arrow keys then move on a timeline, or resize a pane", nil)
 	app.Bind("Escape", "Leave a field, or close the detail pane", func() { app.Select(model.NoEvent) })
 }
 

@@ -32,7 +32,7 @@ func NewFrame() *Frame {
 		state.EventsView:       &events.View{},
 		state.OverviewView:     &overview.View{},
 		state.TransactionsView: &transactions.View{},
-		state.RowsView:         &rowhistory.View{},
+		state.HistoryView:      &rowhistory.View{},
 		state.SizeView:         &size.View{},
 		state.HealthView:       &health.View{},
 		state.CompareView:      &compare.View{},

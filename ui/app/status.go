@@ -32,5 +32,5 @@ func (c *StatusLine) totals() string {
 	for _, log := range logs {
 		size += log.Size
 	}
-	return events + " in " + format.Plural(len(logs), "log") + ", " + format.Size(size)
+	return events + " in " + format.Plural(len(logs), "log") + ", " + format.Size(size) + " on disk"
 }

@@ -440,7 +440,7 @@ func (c *Summary) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 								}
 								vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 								vgcomp.Do = c.openStatement
-								vgcomp.Label = kit.When(c.Of.Statement.Clipped, "Only the start is shown. ") + "Open all " + format.Plural(c.Of.Statement.Size, "byte")
+								vgcomp.Label = "Open" + kit.When(c.Of.Statement.Clipped, " all "+format.Plural(c.Of.Statement.Size, "byte"))
 								vgcomp.Icon = "eye"
 								vgcomp.Class = "quiet"
 								vgout.Components = append(vgout.Components, vgcomp)

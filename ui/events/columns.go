@@ -34,6 +34,9 @@ const (
 	cellPadding = 14
 )
 
+// summaryRoom is how many characters beyond its least the summary should have.
+const summaryRoom = 16
+
 // column is a column's title, and the bounds of its width in characters.
 type column struct {
 	kit.Column
@@ -84,6 +87,7 @@ func (l *layout) pixels(id columnID) int {
 // would not fit, the least telling columns make way: the detail pane has them.
 func (l *layout) arrange(app *state.State, width float64) []kit.Column {
 	l.all, l.shown = allColumns(app), l.shown[:0]
+	width -= summaryRoom * charWidth
 	for id := range columnCount {
 		if app.Status.Relay || id != sourceFileColumn && id != sourcePositionColumn {
 			l.shown = append(l.shown, id)

@@ -37,6 +37,9 @@ type Bar struct {
 	help      state.Query[model.FilterHelp]
 }
 
+// Init is called by Vugu before the first build.
+func (c *Bar) Init() { c.chosen = none }
+
 // Compute is called by Vugu before each build.
 func (c *Bar) Compute() {
 	app := c.App

@@ -17,7 +17,7 @@ func hotColumns(what, counted string) []kit.Column {
 func (c *View) hotRows() (rows []kit.Row) {
 	hot := c.hotspots.Value.Rows
 	for _, r := range hot {
-		history := func() { c.App.Show(state.RowsView, term.Row(r.Seq, r.Row)) }
+		history := func() { c.App.Show(state.HistoryView, term.Row(r.Seq, r.Row)) }
 		rows = append(rows, kit.Row{Do: history, Cells: []kit.Cell{
 			c.tableCell(r.DB, r.Table), {Text: format.Line(r.Key, statementRunes)},
 			{Text: format.Count(r.Changes), Bar: format.Share(r.Changes, hot[0].Changes), Help: "Show the row's history", Do: history},

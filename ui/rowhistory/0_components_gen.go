@@ -679,13 +679,7 @@ func (c *Story) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgparent.AppendChild(vgn)
 					vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "p", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "footnote"}}}
 					vgparent.AppendChild(vgn)
-					vgn.AddAttrInterface("hidden", !c.gone())
-					{
-						vgparent := vgn
-						_ = vgparent
-						vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "A binary log names the connection, not the account. Look the thread up in the audit, general or slow log."}
-						vgparent.AppendChild(vgn)
-					}
+					vgn.SetInnerHTML(c.whoNote())
 					vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n            "}
 					vgparent.AppendChild(vgn)
 					{
@@ -1023,7 +1017,7 @@ func (c *Story) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 									vgin.BuildEnv.WireComponent(vgcomp)
 								}
 								vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
-								vgcomp.Columns = stateColumns()
+								vgcomp.Columns = stateColumns(c.stateRows())
 								vgcomp.Rows = c.stateRows()
 								vgcomp.Label = "State"
 								vgcomp.Empty = "The row had not been inserted."

@@ -102,7 +102,7 @@ func (c *Finder) terms(write func(column, text string) string) string {
 
 func (c *Finder) submit() {
 	if c.where() != "" {
-		c.App.Show(state.RowsView, subjectOf(model.HistoryQuery{Table: strings.TrimSpace(c.table), Where: c.where()}))
+		c.App.Show(state.HistoryView, subjectOf(model.HistoryQuery{Table: strings.TrimSpace(c.table), Where: c.where()}))
 	}
 }
 
@@ -145,7 +145,7 @@ func (c *Finder) latestRows() (rows []kit.Row) {
 				{Text: c.App.Time(int64(change.Time))}, {Text: change.Table, Badge: change.Op, Tone: kit.Tone(change.Op)},
 				{Text: format.Line(change.Summary, summaryRunes)},
 			},
-			Do: func() { c.App.Show(state.RowsView, term.Row(change.Seq, change.Row)) },
+			Do: func() { c.App.Show(state.HistoryView, term.Row(change.Seq, change.Row)) },
 		})
 	}
 	return rows

@@ -53,6 +53,17 @@ func (c *Story) title() string {
 	return h.DB + "." + h.Table + "  " + strings.Join(key, ", ")
 }
 
+// whoNote says how to get from a deletion to a person.
+func (c *Story) whoNote() string {
+	switch last := c.history.Value.Last; {
+	case last == nil || !c.gone():
+		return ""
+	case last.ThreadID == 0:
+		return "This log names neither the connection nor the account. Look the time up in the audit or general log."
+	}
+	return "A binary log names the connection, not the account. Look the thread up in the audit or general log."
+}
+
 func (c *Story) verdict() string {
 	h := &c.history.Value
 	if len(h.Holders) == 0 {
@@ -79,7 +90,7 @@ func (c *Story) followBy() (actions []state.Action) {
 	for _, column := range c.history.Value.State.Columns {
 		if q := c.Query; len(actions) < most {
 			q.By = column.Name
-			actions = append(actions, state.Action{Label: column.Name, Do: func() { c.App.Show(state.RowsView, subjectOf(q)) }})
+			actions = append(actions, state.Action{Label: column.Name, Do: func() { c.App.Show(state.HistoryView, subjectOf(q)) }})
 		}
 	}
 	return actions
@@ -183,10 +194,12 @@ func fateTone(fate model.RowFate) kit.Tone {
 	return kit.Bad
 }
 
-func stateColumns() []kit.Column {
+// stateColumns heads the last column only if some value is older than the rest.
+func stateColumns(rows []kit.Row) []kit.Column {
+	older := slices.ContainsFunc(rows, func(row kit.Row) bool { return row.Cells[2].Text != "" })
 	return []kit.Column{
 		{Title: "Column", Width: "fit-content(40%)", Class: "mono"}, {Title: "Value", Width: "minmax(0,1fr)", Class: "wrap"},
-		{Title: "As of", Help: "The last step that logged the value, where later ones left it out", Class: "num"},
+		{Title: kit.When(older, "As of"), Help: "The last step that logged the value, where later ones left it out", Class: "num"},
 	}
 }
 

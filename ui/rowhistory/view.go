@@ -1,4 +1,4 @@
-// Package rowhistory is the Rows view: a form that names a row, and that row's history.
+// Package rowhistory is the History view: a form that names a row, and that row's history.
 package rowhistory
 
 import (
@@ -9,7 +9,7 @@ import (
 	"binlens/ui/state"
 )
 
-// View is the Rows view. Its subject is a term.Row, or else what subjectOf writes.
+// View is the History view. Its subject is a term.Row, or else what subjectOf writes.
 type View struct{ state.Ref }
 
 func (c *View) query() model.HistoryQuery {

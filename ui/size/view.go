@@ -52,12 +52,14 @@ func estimateStat(image string, e model.SizeEstimate, now int64) kit.Stat {
 }
 
 func tableColumns() []kit.Column {
+	const even = "minmax(max-content,1fr)"
 	return []kit.Column{
-		{Title: "Table", Width: "fit-content(28%)", Class: "mono"}, {Title: "Size", Width: "minmax(130px,1fr)", Class: "num", Help: "Its table maps and rows events"},
-		{Title: "Share", Class: "num muted"}, {Title: "Rows", Class: "num"},
-		{Title: "Old values", Class: "num", Help: "The values in before images"}, {Title: "New values", Class: "num", Help: "The values in after images"},
-		{Title: "MINIMAL", Class: "num", Help: "Estimated size with binlog_row_image = MINIMAL"}, {Title: "Saving", Class: "num muted"},
-		{Title: "NOBLOB", Class: "num", Help: "Estimated size with binlog_row_image = NOBLOB"}, {Title: "Saving", Class: "num muted"},
+		{Title: "Table", Width: "fit-content(28%)", Class: "mono"}, {Title: "Size", Width: "minmax(110px,4fr)", Class: "num", Help: "Its table maps and rows events"},
+		{Title: "Share", Width: even, Class: "num muted"}, {Title: "Rows", Width: even, Class: "num"},
+		{Title: "Old values", Width: even, Class: "num", Help: "The values in before images"},
+		{Title: "New values", Width: even, Class: "num", Help: "The values in after images"},
+		{Title: "MINIMAL", Width: even, Class: "num", Help: "Estimated size with binlog_row_image = MINIMAL"}, {Title: "Effect", Class: "num muted"},
+		{Title: "NOBLOB", Width: even, Class: "num", Help: "Estimated size with binlog_row_image = NOBLOB"}, {Title: "Effect", Class: "num muted"},
 		{Title: "Flags", Class: "muted"},
 	}
 }

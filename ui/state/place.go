@@ -15,7 +15,7 @@ const (
 	EventsView       View = "Events"
 	OverviewView     View = "Overview"
 	TransactionsView View = "Transactions"
-	RowsView         View = "Rows"
+	HistoryView      View = "History"
 	SizeView         View = "Size"
 	HealthView       View = "Health"
 	CompareView      View = "Compare"
@@ -23,7 +23,7 @@ const (
 
 // Views returns the views in the order of their tabs.
 func Views() []View {
-	return []View{EventsView, OverviewView, TransactionsView, RowsView, SizeView, HealthView, CompareView}
+	return []View{EventsView, OverviewView, TransactionsView, HistoryView, SizeView, HealthView, CompareView}
 }
 
 // Place is where the user is. Back and Forward restore it.

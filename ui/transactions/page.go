@@ -130,7 +130,7 @@ func (c *Page) stepActions(s *model.TransactionStep) []state.Action {
 	items := []state.Action{{Label: "Show in the event table", Do: func() { c.App.Reveal(s.Seq) }}}
 	if row := term.Row(s.Seq, s.Row); s.Table != "" {
 		items = append(items,
-			state.Action{Label: "Show this row's history", Do: func() { c.App.Show(state.RowsView, row) }},
+			state.Action{Label: "Show this row's history", Do: func() { c.App.Show(state.HistoryView, row) }},
 			state.Action{Label: "Undo this row…", Do: func() { undo.OpenRow(c.App, s.Seq, s.Row) }})
 	}
 	return items

@@ -132,7 +132,7 @@ func (c *View) imageHelp() string {
 
 func (c *View) filterTable() { c.App.Narrow(term.Table(c.change().DB, c.change().Table)) }
 
-func (c *View) showHistory() { c.App.Show(state.RowsView, term.Row(c.shown.seq, c.number)) }
+func (c *View) showHistory() { c.App.Show(state.HistoryView, term.Row(c.shown.seq, c.number)) }
 
 func (c *View) undoRow() { undo.OpenRow(c.App, c.shown.seq, c.number) }
 
