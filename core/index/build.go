@@ -21,6 +21,9 @@ const (
 	ranges                       = 24
 	minRangeBytes, maxRangeBytes = 2 << 20, 32 << 20
 
+	// Another worker would take longer to open a file this small than this one to scan it.
+	smallFileBytes = 256 << 10
+
 	// inheritedSource stands for a relay log's source file until the range before has told it.
 	inheritedSource = "\x00"
 )
@@ -155,7 +158,8 @@ func (b *builder) guess(s span) pool.Piece[scanRange] {
 			r.Until = s.from
 		}
 	}
-	return pool.Piece[scanRange]{Params: r, Local: !f.Log.Portable}
+	small := f.Log.Size <= smallFileBytes && b.options.RangeBytes == 0
+	return pool.Piece[scanRange]{Params: r, Local: small || !f.Log.Portable}
 }
 
 // advance indexes up to the end of a span, with its guessed result if that proves right.
