@@ -116,6 +116,8 @@ func (p tour) views() {
 	p.check("size", ".size", "Largest table")
 	p.Press("6")
 	p.check("health", ".page", "No damage")
+	p.ClickText("[role=tab]", "Crash recovery")
+	p.check("crash recovery", ".page", "Last complete transaction")
 	p.ClickText("[role=tab]", "Sensitive data")
 	p.check("sensitive data", ".page", "email")
 	p.Press("7")

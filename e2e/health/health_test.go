@@ -82,7 +82,7 @@ func TestTrustRecoveryAndComparison(t *testing.T) {
 
 	// What would crash recovery do?
 	p.ClickText(view, "Health")
-	p.ClickText("[role=tab]", "Recovery")
+	p.ClickText("[role=tab]", "Crash recovery")
 	p.WaitText(".recovery h2", filepath.Base(in.source[1])+" was not closed")
 	p.WaitText(`[aria-label="Prepared XA transactions"]`, "X'706179'")
 	p.Click(`[aria-label="Committed XIDs"] .link`)

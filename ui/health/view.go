@@ -24,7 +24,7 @@ func (c *View) Compute() {
 	if c.tabs == nil {
 		c.tabs = []tab{
 			{"Problems", &Problems{}},
-			{"Recovery", &Recovery{}},
+			{"Crash recovery", &Recovery{}},
 			{"Sensitive data", &Sensitive{}},
 		}
 	}
