@@ -24,6 +24,8 @@ type server struct {
 	histories history.Recent
 	sizes     latest[size.Tally]
 	sensitive latest[model.Sensitive]
+	undo      lastUndo
+	export    lastExport
 }
 
 // New returns the handler of one engine.

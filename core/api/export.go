@@ -20,8 +20,15 @@ type lastExport struct {
 	file export.File
 }
 
+// forget lets go of the logs.
+func (l *lastExport) forget() {
+	l.Lock()
+	defer l.Unlock()
+	l.log, l.file = nil, export.File{}
+}
+
 func (s *server) routeExport(mux *http.ServeMux) {
-	last := new(lastExport)
+	last := &s.export
 	mux.HandleFunc("GET /export/preview", answer(s, last.preview))
 	mux.HandleFunc("GET /export/recovery", answer(s, func(r *request) (model.RecoveryCommands, error) {
 		return pitr.Commands(r.ctx, r.log, r.filter())

@@ -41,6 +41,9 @@ func (s *server) open(w http.ResponseWriter, r *http.Request) {
 	s.workload.forget()
 	s.histories.Forget()
 	s.sizes.forget()
+	// These two wait for a pass that is still running.
+	go s.undo.forget()
+	go s.export.forget()
 	s.session.Open(files)
 	s.status(w, r)
 }

@@ -38,8 +38,15 @@ func (l *lastUndo) plan(r *request, hr *http.Request) (*undo.Plan, error) {
 	return l.analysis.Plan(options)
 }
 
+// forget lets go of the logs.
+func (l *lastUndo) forget() {
+	l.Lock()
+	defer l.Unlock()
+	l.log, l.analysis = nil, nil
+}
+
 func (s *server) routeUndo(mux *http.ServeMux) {
-	last := new(lastUndo)
+	last := &s.undo
 	mux.HandleFunc("POST /undo/plan", func(w http.ResponseWriter, hr *http.Request) {
 		answer(s, func(r *request) (model.UndoReview, error) {
 			plan, err := last.plan(r, hr)
