@@ -121,8 +121,10 @@ func sortChain(chain []*probed) []*probed {
 }
 
 func continues(a, b *probed) bool {
-	// A name that the timestamps contradict is not believed.
-	return a.Number >= 0 && b.Number == a.Number+1 && (a.certain && b.certain || a.Created <= b.Created)
+	// A number from a name needs the content to agree. Clocks can go back, so a later time is only one way to.
+	opensAtRotate := a.Next != "" && !b.Startup && b.Created >= a.closedAt && b.Created <= a.closedAt+rotationSeconds
+	agrees := a.certain && b.certain || a.Created <= b.Created || opensAtRotate || a.progress() < b.progress()
+	return a.Number >= 0 && b.Number == a.Number+1 && agrees
 }
 
 func compareStarts(a, b *probed) int {

@@ -197,3 +197,16 @@ func TestJoinedLogsLoseNoRows(t *testing.T) {
 		t.Errorf("%d rows, want %d\n%s", rowCount(log), want, messages(log))
 	}
 }
+
+func TestTheLastFileStaysLastWhenTheClockWentBack(t *testing.T) {
+	db := dbtest.Start(t, dbtest.MariaDB(t))
+	db.ResetLogs()
+	db.Exec("CREATE DATABASE d", "SET timestamp = 1000000000")
+	closed := db.FlushLogs()[0]
+	db.Exec("DROP DATABASE d")
+	all := files{"binlog.000001": fixture.Read(t, closed), "binlog.000002": fixture.Read(t, strings.TrimSuffix(closed, "1")+"2")}
+	log := build(t, all, 0, 1, 0)
+	if first, last := log.Files[0], log.Files[1]; last.Name != "binlog.000002" || last.Created >= first.Created || log.Damaged() {
+		t.Errorf("%s of %d, then %s of %d\n%s", first.Name, first.Created, last.Name, last.Created, messages(log))
+	}
+}
