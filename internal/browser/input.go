@@ -57,6 +57,8 @@ func (p *Page) Click(selector string) {
 // ClickText is Click for the first such element that contains text.
 func (p *Page) ClickText(selector, text string) {
 	p.t.Helper()
+	p.Wait(visible(selector, text))
+	p.Settle()
 	point := poll[[2]float64](p, fmt.Sprintf(`(element => {
 		if (!element) return false;
 		element.scrollIntoView({block: "nearest", inline: "nearest"});

@@ -49,10 +49,24 @@ func (p *Page) Text(selector string) string {
 	return poll[[1]string](p, fmt.Sprintf("(element => element && [element.innerText])(%s)", visible(selector, "")))[0]
 }
 
-// Settle waits until a render that is due has been painted.
+// Settle waits until what is due has been painted and the page has been still
+// for a moment, so that the next click or key does not land on a moving target.
+// It does not wait for indexing, nor for long.
 func (p *Page) Settle() {
 	p.t.Helper()
-	Eval[float64](p, "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+	Eval[float64](p, `(async () => {
+		const frame = () => new Promise(requestAnimationFrame), stillFor = 120, atMost = 3000;
+		const start = await frame();
+		let changed = start, now;
+		const observer = new MutationObserver(() => { changed = performance.now(); });
+		observer.observe(document, {subtree: true, childList: true, characterData: true});
+		do {
+			now = await frame();
+			if (document.querySelector("[aria-busy=true]")) changed = now;
+		} while (now - changed < stillFor && now - start < atMost && document.body.dataset.state !== "loading");
+		observer.disconnect();
+		return now;
+	})()`)
 }
 
 // Resize sets the size of the viewport.

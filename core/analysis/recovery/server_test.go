@@ -69,6 +69,16 @@ func listed(db *dbtest.DB, file string) (xids []string) {
 	return xids
 }
 
+// lastGTID asks for the file's events, since MariaDB 10.11 does not always restore gtid_binlog_pos after this crash.
+func lastGTID(db *dbtest.DB, file string) (last string) {
+	for _, row := range db.Rows("SHOW BINLOG EVENTS IN '" + file + "'") {
+		if row[2] == "Gtid" {
+			last = strings.Trim(strings.Fields(row[5])[2], "'") // BEGIN GTID x, or SET @@SESSION.GTID_NEXT= 'x'
+		}
+	}
+	return last
+}
+
 func TestRecoveryIsWhatAKilledServerDoes(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, in dbtest.Install) {
 		db := dbtest.Start(t, in, "--loose-gtid-mode=ON", "--loose-enforce-gtid-consistency=ON")
@@ -117,11 +127,7 @@ func TestRecoveryIsWhatAKilledServerDoes(t *testing.T) {
 				t.Fatalf("XID %d is %s, want %s", i, got, want[i])
 			}
 		}
-		executed := "SELECT REPLACE(@@gtid_executed, ':1-', ':')"
-		if in.MariaDB {
-			executed = "SELECT @@gtid_binlog_pos"
-		}
-		if got := db.Value(executed); got != r.Last.GTID || len(r.XIDs) != recovery.MaxListed {
+		if got := lastGTID(db, filepath.Base(active)); got != r.Last.GTID || len(r.XIDs) != recovery.MaxListed {
 			t.Errorf("the server is at %s, predicted %s; %d XIDs listed", got, r.Last.GTID, len(r.XIDs))
 		}
 	})
