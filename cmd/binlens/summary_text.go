@@ -66,6 +66,8 @@ func (r textReport) overview(o *model.Overview) {
 		}
 		if c.Rows > 0 {
 			rows = format.Count(c.Rows)
+		} else if c.RowsUnknown {
+			rows = "unknown"
 		}
 		t.add(utc(c.Time), kind, rows, format.Table(c.DB, c.Table), c.Filter, format.Line(c.SQL, statementRunes))
 	}

@@ -101,6 +101,8 @@ type Callout struct {
 	SQL     string  `json:"sql,omitempty"`
 	Outcome Outcome `json:"outcome,omitempty"`
 	Filter  string  `json:"filter"` // selects its events
+	// RowsUnknown marks an UPDATE or DELETE without WHERE that was logged as a statement.
+	RowsUnknown bool `json:"rowsUnknown,omitempty"`
 }
 
 // DDL is one statement that changes definitions.

@@ -64,6 +64,8 @@ func (r *report) changes() {
 		}
 		if c.Rows > 0 {
 			rows = format.Count(c.Rows)
+		} else if c.RowsUnknown {
+			rows = "unknown"
 		}
 		return []string{r.time(c.Time), kind, format.Table(c.DB, c.Table), rows, c.SQL}
 	})

@@ -30,7 +30,7 @@ func (c *View) calloutColumns() []kit.Column {
 // callouts returns the mass changes, or else the DDL.
 func (c *View) callouts(mass bool) (rows []kit.Row) {
 	for _, out := range c.overview.Value.Callouts {
-		if mass == (out.Rows > 0) {
+		if mass == (out.Rows > 0 || out.RowsUnknown) {
 			rows = append(rows, c.callout(out))
 		}
 	}
@@ -55,6 +55,9 @@ func (c *View) callout(out model.Callout) kit.Row {
 	if out.Rows > 0 {
 		rows = kit.Cell{Text: format.Count(out.Rows), Do: func() { c.App.ShowEvents(out.Filter) }}
 		recovery = kit.Cell{Text: "Undo…", Do: func() { undo.Open(c.App, out.Filter) }}
+	} else if out.RowsUnknown {
+		rows = kit.Cell{Text: "unknown", Help: "It has no WHERE and was logged as a statement.", Class: "muted"}
+		recovery.Help = "The log does not hold the rows that it changed."
 	}
 	if out.Outcome != model.Committed {
 		recovery = kit.Cell{Text: out.Outcome.String(), Class: "muted"}
@@ -66,7 +69,7 @@ func (c *View) callout(out model.Callout) kit.Row {
 }
 
 func calloutTone(out model.Callout) kit.Tone {
-	if out.Rows > 0 {
+	if out.Rows > 0 || out.RowsUnknown {
 		return kit.Tone(out.Kind)
 	}
 	return kit.DDL

@@ -8,18 +8,21 @@ import (
 	"binlens/core/format"
 	"binlens/core/model"
 	"binlens/core/rows"
+	"binlens/core/sqltext"
 )
 
 // Costs are in the time that a replica takes to insert one small row. They are
 // rough, and serve only to rank.
 const (
 	insertCost    = 1
-	changeCost    = 2    // find a row by its key, and change it
-	weakKeyCost   = 10   // find it by an index that is not unique
-	scanCost      = 0.1  // pass over one row of a table
-	bytesPerCost  = 1024 // write so many bytes
-	statementCost = 10   // parse and plan
-	ddlCost       = 100  // wait for every other transaction, and hold up the next
+	changeCost    = 2      // find a row by its key, and change it
+	weakKeyCost   = 10     // find it by an index that is not unique
+	scanCost      = 0.1    // pass over one row of a table
+	bytesPerCost  = 1024   // write so many bytes
+	statementCost = 10     // parse and plan
+	ddlCost       = 100    // wait for every other transaction, and hold up the next
+	sweepCost     = 10_000 // change every row of a table of unknown size
+	trivialCost   = 1      // create something empty
 	secondCost    = 100_000
 
 	// smallestTable is the fewest rows that a keyless table is taken to have.
@@ -39,6 +42,8 @@ const (
 	unknownKey
 	runningDDL
 	runningWrite
+	sweeping // an UPDATE or DELETE without WHERE
+	trivialDDL
 )
 
 // load is one kind of work that a transaction has for one table.
@@ -65,6 +70,22 @@ func rowsWork(op event.Op, t *rows.Table) work {
 	return unknownKey
 }
 
+// ddlWork tells DDL that creates something empty from DDL that may work through rows.
+func ddlWork(sql []byte) work {
+	c := sqltext.NewCursor(sql, sqltext.Dialect{})
+	c.SkipPrefixes()
+	if !c.Accept("CREATE") {
+		return runningDDL
+	}
+	for isTable := false; !c.Done(); c.Take() {
+		if c.Token.Is("SELECT") && isTable || c.Token.Is("INDEX") && !isTable {
+			return runningDDL
+		}
+		isTable = isTable || c.Token.Is("TABLE")
+	}
+	return trivialDDL
+}
+
 // loadOf returns the work that an event gives, if any.
 func loadOf(e *decode.Event) (l load, ok bool) {
 	l.Bytes = int64(len(e.Data))
@@ -73,7 +94,9 @@ func loadOf(e *decode.Event) (l load, ok bool) {
 		l.Work, l.DB, l.Table, l.Count = rowsWork(e.Op, e.Table), e.Table.DB, e.Table.Name, int64(e.RowCount)
 		return l, true
 	case e.Verb.IsDDL():
-		l.Work = runningDDL
+		l.Work = ddlWork(e.Query.SQL)
+	case e.Verb.IsWrite() && sqltext.Sweeps(e.Query.SQL):
+		l.Work = sweeping
 	case e.Verb.IsWrite():
 		l.Work = runningWrite
 	default:
@@ -103,6 +126,10 @@ func (l *load) effort() float64 {
 		return n * (changeCost + scanCost*float64(l.scanned())/2)
 	case unknownKey:
 		return n * (changeCost + keylessShare*scanCost*n/2)
+	case sweeping:
+		return n*sweepCost + l.surelyRan()*secondCost
+	case trivialDDL:
+		return n*trivialCost + l.surelyRan()*secondCost
 	case runningDDL:
 		return n*ddlCost + l.surelyRan()*secondCost
 	}
@@ -125,7 +152,9 @@ func (l *load) explain() (model.LagCause, string) {
 		return model.LagUnknownKey, changes + ", whose keys are unknown. If it has none, a replica scans the table to find them."
 	case l.Work == weaklyKeyed:
 		return model.LagWeakKey, changes + ", which has no primary key: a replica searches another index for each."
-	case l.Work == runningDDL:
+	case l.Work == sweeping:
+		return model.LagStatement, fmt.Sprintf("A replica runs %s without WHERE again, over a whole table. The number of rows is unknown.%s", format.Plural(l.Count, "statement"), l.ran())
+	case l.Work == runningDDL || l.Work == trivialDDL:
 		return model.LagDDL, "A replica runs DDL alone, and later transactions wait." + l.ran()
 	case l.Work == runningWrite:
 		return model.LagStatement, fmt.Sprintf("A replica runs %s again, over rows that the log does not count.%s", format.Plural(l.Count, "statement"), l.ran())

@@ -11,6 +11,7 @@ import (
 	"binlens/core/model"
 	"binlens/core/pool"
 	"binlens/core/schema"
+	"binlens/core/sqltext"
 )
 
 // Activity is what a filter selects of a history, counted. It never changes.
@@ -21,9 +22,11 @@ type Activity struct {
 	tables      []model.TableActivity
 	massChanges []index.Change
 	ddl         []*schema.Statement
+	sweeps      []int64 // statements without WHERE, in log order
+	moreSweeps  bool
 }
 
-// Measure counts what a filter selects. Only the zero filter needs no pass over the events.
+// Measure counts what a filter selects. Only the zero filter needs no full pass over the events.
 func Measure(ctx context.Context, log *index.Log, spec filter.Spec) (*Activity, error) {
 	a := &Activity{log: log, ddl: loggedDDL(log)}
 	if !spec.IsZero() {
@@ -39,7 +42,7 @@ func Measure(ctx context.Context, log *index.Log, spec filter.Spec) (*Activity, 
 	for _, tick := range log.Timeline.Ticks {
 		a.total.Bytes += tick.Bytes
 	}
-	return a, nil
+	return a, a.searchLatestSweeps(ctx)
 }
 
 func (a *Activity) search(ctx context.Context, spec filter.Spec) error {
@@ -69,6 +72,7 @@ func (a *Activity) search(ctx context.Context, spec filter.Spec) error {
 		for _, seq := range t.DDL {
 			ddl[seq] = true
 		}
+		a.addSweeps(t.Sweeps)
 		changes.join(&t.Changes)
 		return nil
 	})
@@ -87,7 +91,7 @@ type counted struct {
 	Ticks             []index.Tick // in log order
 	FirstTxn, LastTxn int64
 	Tables            tally.Tables
-	DDL               []int64
+	DDL, Sweeps       []int64
 	Changes           changeFinder
 }
 
@@ -129,6 +133,8 @@ func (t *counted) add(e *decode.Event, rows filter.Rows, matches bool) error {
 		t.Tables.Of(e.Table.DB, e.Table.Name).Add(counts)
 	} else if e.Verb.IsDDL() {
 		t.DDL = append(t.DDL, e.Seq)
+	} else if e.Verb.IsWrite() && sqltext.Sweeps(e.Query.SQL) {
+		t.Sweeps = append(t.Sweeps, e.Seq)
 	}
 	return nil
 }

@@ -21,18 +21,25 @@ func (a *Activity) callouts(ctx context.Context, o show.Options) (callouts []mod
 		}
 		callouts = append(callouts, callout)
 	}
+	for _, seq := range slices.Backward(a.sweeps) {
+		callout, err := sweep(ctx, a.log, seq, o)
+		if err != nil {
+			return nil, false, err
+		}
+		callouts = append(callouts, callout)
+	}
 	for _, s := range slices.Backward(a.ddl) {
 		kind := destroys([]byte(s.SQL))
 		if kind == "" {
 			continue
 		}
-		if len(callouts) == len(a.massChanges)+index.RankingSize {
+		if len(callouts) == len(a.massChanges)+len(a.sweeps)+index.RankingSize {
 			return callouts, true, nil
 		}
 		ddl := describeDDL(s, o)
 		callouts = append(callouts, model.Callout{Kind: kind, Seq: s.Seq, Time: ddl.Time, DB: ddl.DB, Table: ddl.Table, SQL: ddl.SQL, Filter: term.Event(s.Seq)})
 	}
-	return callouts, len(a.massChanges) == index.RankingSize, nil
+	return callouts, a.moreSweeps || len(a.massChanges) == index.RankingSize, nil
 }
 
 func massChange(ctx context.Context, log *index.Log, c index.Change, o show.Options) (model.Callout, error) {

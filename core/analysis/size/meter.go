@@ -2,6 +2,8 @@ package size
 
 import (
 	"context"
+	"slices"
+	"unicode/utf8"
 
 	"binlens/core/decode"
 	"binlens/core/event"
@@ -72,8 +74,23 @@ func (m *meter) visit(e *decode.Event, picked filter.Rows, matches bool) error {
 	if e.Table != nil {
 		m.last.totals.Bytes += bytes
 		m.last.totals.Times.note(slot, bytes)
+	} else if e.Verb.IsWrite() {
+		m.addStatement(e, slot, bytes)
 	}
 	return nil
+}
+
+// addStatement counts a statement-format write for the first table that it writes.
+func (m *meter) addStatement(e *decode.Event, slot uint32, bytes int64) {
+	sql := e.Query.SQL
+	if slices.ContainsFunc(sql, func(b byte) bool { return b >= utf8.RuneSelf }) {
+		sql = e.ClientCharset().AppendDisplay(nil, sql)
+	}
+	if names := sqltext.Tables(sql, string(e.Query.DB)); len(names) > 0 {
+		t := m.table(names[0])
+		t.Bytes, t.Traits = t.Bytes+bytes, t.Traits|asStatements
+		t.Times.note(slot, bytes)
+	}
 }
 
 // unpackedSize returns the bytes that an event would take without compression.

@@ -83,7 +83,8 @@ func (t *table) report() model.SizeTable {
 	flag(t.Traits&keyUnknown != 0, true, "key unknown",
 		"The estimate takes the first column for the key, and the upper figure takes there to be none. Add a schema dump to settle it.")
 	flag(t.Traits&alreadyPartial != 0, false, "already partial", "Some row images leave out columns already. The estimates only take away from what is logged.")
-	flag(t.Traits&(keyless|alreadyPartial) == 0 && t.Rows > 0 && -t.Minimal.Bytes*slight < t.Bytes, true, "saves little", "MINIMAL saves less than 5%, since nearly every value is assigned.")
+	flag(t.Traits&(keyless|alreadyPartial|asStatements) == 0 && t.Rows > 0 && -t.Minimal.Bytes*slight < t.Bytes, true, "saves little", "MINIMAL saves less than 5%, since nearly every value is assigned.")
+	flag(t.Traits&asStatements != 0, false, "statements", "Some writes are logged as statements. Their bytes are counted, and their rows are unknown.")
 	flag(t.Traits&assignedUnknown != 0, false, "rough",
 		"The logs do not tell which columns some statements assigned. The estimate takes those that changed, and the upper figure all of them.")
 	return r

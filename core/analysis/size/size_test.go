@@ -135,3 +135,12 @@ func TestGrowthIsTracedToItsTable(t *testing.T) {
 		t.Errorf("a steady table grows: %+v", g)
 	}
 }
+
+func TestStatementsCountForTheirTable(t *testing.T) {
+	fixture.Each(t, "*/statement", func(t *testing.T, s fixture.Scenario) {
+		r := measure(t, opened.Paths(t, s.Files()...), "", size.Settings{})
+		if len(r.Tables) == 0 || r.Tables[0].Rows != 0 || r.Tables[0].Bytes == 0 {
+			t.Errorf("tables %+v", r.Tables)
+		}
+	})
+}

@@ -45,6 +45,7 @@ const (
 	keyUnknown
 	alreadyPartial
 	assignedUnknown
+	asStatements
 )
 
 type column struct {
