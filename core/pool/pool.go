@@ -7,6 +7,7 @@ import (
 	"context"
 	"runtime"
 	"sync"
+	"time"
 )
 
 const (
@@ -14,6 +15,8 @@ const (
 	callsPerRemote = 2
 	// Workers may run this far ahead of a slow piece.
 	spareResults = 4
+	// While remotes work, this engine stays free that long to get the first result on screen.
+	firstResultPause = 200 * time.Millisecond
 )
 
 // Remote is another engine. Call hands the body to its Server.
@@ -102,7 +105,15 @@ func (t Task[E, P, R]) Map(ctx context.Context, p *Pool[E], n int, piece func(i 
 		}
 	}
 	for range p.threads {
-		workers.Go(func() { t.work(ctx, p.env, nil, orders) })
+		workers.Go(func() {
+			if len(p.links) > 0 {
+				select {
+				case <-time.After(firstResultPause):
+				case <-ctx.Done():
+				}
+			}
+			t.work(ctx, p.env, nil, orders)
+		})
 	}
 	var waiting []chan result[R]
 	for i, next := 1, 1; i < n; i++ {
