@@ -25,10 +25,10 @@ func shop(in dbtest.Install) []string {
 		"CREATE TABLE counters (name VARCHAR(20) NOT NULL, day INT NOT NULL, n INT, note TEXT, label VARCHAR(40) DEFAULT 'a label of some length', UNIQUE (name, day))",
 		"CREATE TABLE files (id BIGINT PRIMARY KEY, data MEDIUMBLOB, state CHAR(8), bytes INT AS (LENGTH(data)) STORED)",
 		"CREATE TABLE accounts (id INT PRIMARY KEY, owner VARCHAR(60), bio TEXT, credit DECIMAL(10,2))" + map[bool]string{true: " WITH SYSTEM VERSIONING"}[in.MariaDB],
-		"INSERT INTO posts (body, meta, place) SELECT REPEAT('lorem ', i % 90), JSON_OBJECT('tag', MD5(i)), POINT(i, i) FROM " + numbers,
-		"INSERT INTO visits (url, agent) SELECT CONCAT('/p/', i), MD5(i) FROM " + numbers,
+		"INSERT INTO posts (body, meta, place) SELECT REPEAT('lorem ', i % 90), JSON_OBJECT('tag', LEFT(SHA2(i, 256), 32)), POINT(i, i) FROM " + numbers,
+		"INSERT INTO visits (url, agent) SELECT CONCAT('/p/', i), LEFT(SHA2(i, 256), 32) FROM " + numbers,
 		"INSERT INTO files (id, data) SELECT i, REPEAT('x', 500 * i) FROM " + numbers + " WHERE i < 40",
-		"INSERT INTO accounts SELECT i, MD5(i), SHA1(i), 0 FROM " + numbers,
+		"INSERT INTO accounts SELECT i, LEFT(SHA2(i, 256), 32), LEFT(SHA2(i, 224), 40), 0 FROM " + numbers,
 		"UPDATE posts SET views = views + 1", "UPDATE files SET state = 'seen'", "UPDATE visits SET hits = 2", "UPDATE accounts SET credit = 5",
 		"DELETE FROM posts WHERE id > 300", "DELETE FROM visits LIMIT 50", "DELETE FROM files WHERE id > 30", "BEGIN",
 	}
