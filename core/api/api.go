@@ -9,10 +9,12 @@ import (
 	"binlens/core/analysis/history"
 	"binlens/core/analysis/size"
 	"binlens/core/decode"
+	"binlens/core/export"
 	"binlens/core/filter/search"
 	"binlens/core/model"
 	"binlens/core/pool"
 	"binlens/core/session"
+	"binlens/core/undo"
 )
 
 // server is the state of one engine.
@@ -24,8 +26,8 @@ type server struct {
 	histories history.Recent
 	sizes     latest[size.Tally]
 	sensitive latest[model.Sensitive]
-	undo      lastUndo
-	export    lastExport
+	undo      latest[undo.Analysis]
+	export    latest[export.File]
 }
 
 // New returns the handler of one engine.

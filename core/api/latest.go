@@ -20,7 +20,7 @@ type latest[T any] struct {
 
 type pass[T any] struct {
 	log    *index.Log
-	filter string
+	key    string
 	done   chan struct{}
 	result *T
 	err    error
@@ -35,11 +35,19 @@ func (l *latest[T]) get(r *request, run func(context.Context, *index.Log, filter
 	if !r.log.Complete {
 		return nil, errStillReading
 	}
+	return l.keyed(r, filterKey(spec), func() (*T, error) { return run(r.ctx, r.log, spec) })
+}
+
+func filterKey(spec filter.Spec) string { return spec.Zone + "\x00" + spec.Text }
+
+// keyed is get for a pass that the key tells from others of its kind, and that
+// decides for itself what to do with logs that are still being read.
+func (l *latest[T]) keyed(r *request, key string, run func() (*T, error)) (*T, error) {
 	for {
-		p, mine := l.claim(r.log, spec.Zone+"\x00"+spec.Text)
+		p, mine := l.claim(r.log, key)
 		if mine {
 			defer close(p.done)
-			p.result, p.err = run(r.ctx, r.log, spec)
+			p.result, p.err = run()
 			return p.result, p.err
 		}
 		select {
@@ -53,14 +61,14 @@ func (l *latest[T]) get(r *request, run func(context.Context, *index.Log, filter
 	}
 }
 
-// claim returns the pass for a filter, and whether the caller must run it.
-func (l *latest[T]) claim(log *index.Log, filter string) (p *pass[T], mine bool) {
+// claim returns the pass for a key, and whether the caller must run it.
+func (l *latest[T]) claim(log *index.Log, key string) (p *pass[T], mine bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if p = l.last; p != nil && p.log == log && p.filter == filter && !p.failed() {
+	if p = l.last; p != nil && p.log == log && p.key == key && !p.failed() {
 		return p, false
 	}
-	l.last = &pass[T]{log: log, filter: filter, done: make(chan struct{}), err: errors.New("the pass did not finish")}
+	l.last = &pass[T]{log: log, key: key, done: make(chan struct{}), err: errors.New("the pass did not finish")}
 	return l.last, true
 }
 

@@ -41,9 +41,8 @@ func (s *server) open(w http.ResponseWriter, r *http.Request) {
 	s.workload.forget()
 	s.histories.Forget()
 	s.sizes.forget()
-	// These two wait for a pass that is still running.
-	go s.undo.forget()
-	go s.export.forget()
+	s.undo.forget()
+	s.export.forget()
 	s.session.Open(files)
 	s.status(w, r)
 }
