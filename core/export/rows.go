@@ -9,7 +9,6 @@ import (
 
 	"binlens/core/decode"
 	"binlens/core/filter"
-	"binlens/core/gtid"
 	"binlens/core/index"
 	"binlens/core/rows"
 	"binlens/core/value"
@@ -152,5 +151,5 @@ func appendUnsigned(dst []byte, v *value.Value) []byte {
 func internal(c *value.Column) bool { return c.Hidden && !c.RowStart && !c.RowEnd }
 
 func hasGTID(e *decode.Event) bool {
-	return e.Txn != nil && (e.Txn.GTID.Kind == gtid.MySQL || e.Txn.GTID.Kind == gtid.MariaDB)
+	return e.Txn != nil && e.Txn.GTID.Assigned()
 }

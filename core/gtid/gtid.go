@@ -83,3 +83,6 @@ func (g GTID) Label() string {
 	}
 	return g.String()
 }
+
+// Assigned reports whether g identifies a transaction: it is neither None nor Anonymous.
+func (g GTID) Assigned() bool { return g.Kind == MySQL || g.Kind == MariaDB }

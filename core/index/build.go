@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"binlens/core/decode"
+	"binlens/core/event"
 	"binlens/core/pool"
 	"binlens/core/schema"
 	"binlens/core/source"
@@ -195,9 +196,10 @@ func (b *builder) confirms(guessed *scanned) bool {
 	if len(guessed.Blocks) == 0 || guessed.Start != b.at.Point.Offset || b.at.Open != nil || b.at.Point.Group != nil {
 		return false
 	}
-	assumed, actual := guessed.Blocks[0].Start.Point.Format, b.at.Point.Format
-	return assumed == actual || assumed != nil && actual != nil && *assumed == *actual
+	return sameFormat(guessed.Blocks[0].Start.Point.Format, b.at.Point.Format)
 }
+
+func sameFormat(a, b *event.Format) bool { return a == b || a != nil && b != nil && *a == *b }
 
 // WithDumps returns the history with other schema dumps applied. It returns nil
 // if the logs must be indexed again, because definitions decide their row counts.

@@ -164,10 +164,8 @@ func (b *builder) inheritSource(m *decode.Mark) {
 
 // shared avoids a copy of the format in each block that came from another worker.
 func (b *builder) shared(f *event.Format) *event.Format {
-	if n := len(b.blocks); n > 0 && f != nil {
-		if before := b.blocks[n-1].Start.Point.Format; before != nil && *before == *f {
-			return before
-		}
+	if n := len(b.blocks); n > 0 && sameFormat(b.blocks[n-1].Start.Point.Format, f) {
+		return b.blocks[n-1].Start.Point.Format
 	}
 	return f
 }

@@ -103,7 +103,7 @@ func (p *Part) walk(ctx context.Context, s *Span, visit Visitor) error {
 }
 
 func endedEarly(d *decode.Decoder) error {
-	return cmp.Or(d.Err(), fmt.Errorf("%s: the file has changed since it was opened; open it again, or copy it first", d.Event.File.Name))
+	return cmp.Or(d.Err(), fmt.Errorf("%s: %w", d.Event.File.Name, stream.ErrChanged))
 }
 
 // Transactions visits, in order and with its final totals, each transaction

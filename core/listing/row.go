@@ -10,7 +10,6 @@ import (
 	"binlens/core/event"
 	"binlens/core/filter"
 	"binlens/core/filter/term"
-	"binlens/core/gtid"
 	"binlens/core/model"
 	"binlens/core/rows"
 	"binlens/core/show"
@@ -36,7 +35,7 @@ func (l Listing) row(ctx context.Context, e *decode.Event, picked filter.Rows) m
 	}
 	if e.Txn != nil {
 		row.Txn, row.Span, row.Outcome = e.Txn.Seq, span(e), e.Outcome
-		if id := e.Txn.GTID; id.Kind == gtid.MySQL || id.Kind == gtid.MariaDB {
+		if id := e.Txn.GTID; id.Assigned() {
 			row.GTID = id.String()
 		}
 	}

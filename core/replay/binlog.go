@@ -10,11 +10,10 @@ import (
 	"binlens/core/decode"
 	"binlens/core/event"
 	"binlens/core/model"
+	"binlens/core/source"
 )
 
 const (
-	magic = "\xfebin"
-
 	versionBytes     = 50
 	formatFixedBytes = 2 + versionBytes + 4 + 1
 	// pagedVersion stands in for the version, which .ibb logs do not record.
@@ -145,10 +144,10 @@ func (p *Plan) writeBinlog(ctx context.Context, w io.Writer) error {
 	if p.Transactions == 0 {
 		return ErrNothing
 	}
-	if _, err := io.WriteString(w, magic); err != nil {
+	if _, err := io.WriteString(w, source.Magic); err != nil {
 		return err
 	}
-	b := &binlogFile{w: w, end: uint32(len(magic))}
+	b := &binlogFile{w: w, end: uint32(len(source.Magic))}
 	err := p.each(ctx, false, func(next *piece) error {
 		if len(next.Out) == 0 {
 			return nil

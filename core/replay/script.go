@@ -50,7 +50,7 @@ func (w *writer) begin(e *decode.Event) {
 	if t.File != e.File.Index { // a relay log was rotated inside it
 		s.file = nil
 	}
-	hasGTID := t.GTID.Kind == gtid.MySQL || t.GTID.Kind == gtid.MariaDB
+	hasGTID := t.GTID.Assigned()
 	if hasGTID {
 		out = t.GTID.Append(append(out, " GTID "...))
 	}

@@ -7,8 +7,6 @@ import (
 
 // The little of the classic format that recognising and unlocking a log needs.
 const (
-	classicMagic = "\xfebin"
-
 	eventHeaderSize = 19
 	eventTypeOffset = 4
 	eventSizeOffset = 9
@@ -18,7 +16,7 @@ const (
 	typeRotate  = 4
 	typeFormat  = 15
 
-	formatProofSize = len(classicMagic) + eventHeaderSize + 2
+	formatProofSize = len(Magic) + eventHeaderSize + 2
 )
 
 // eventAt returns the event at an offset of b, or nil if its length does not fit.
@@ -38,7 +36,7 @@ func hasFormatEvent(head []byte) bool {
 	if len(head) < formatProofSize {
 		return false
 	}
-	event := head[len(classicMagic):]
+	event := head[len(Magic):]
 	return event[eventTypeOffset] == typeFormat && string(event[eventSizeOffset+2:][:2]) == "\x00\x00" &&
 		string(event[eventHeaderSize:][:2]) == "\x04\x00"
 }
@@ -46,7 +44,7 @@ func hasFormatEvent(head []byte) bool {
 // sniffClassic looks at a file that starts with the classic magic number.
 func sniffClassic(head []byte) verdict {
 	const startSizeV1, startSizeV3 = 69, 75
-	first := eventAt(head, len(classicMagic))
+	first := eventAt(head, len(Magic))
 	switch {
 	case (len(first) == startSizeV1 || len(first) == startSizeV3) && first[eventTypeOffset] == typeStartV3:
 		return rejected("This binary log is in format 1 or 3, from MySQL 3.23 to 4.1. " +
@@ -59,7 +57,7 @@ func sniffClassic(head []byte) verdict {
 
 // openClassic opens any log that is not paged.
 func openClassic(f File, head []byte, format format, ring Keys) (*Log, error) {
-	log := &Log{Name: f.Name, Data: f.Data, Size: f.Size, Start: int64(len(classicMagic)), Portable: true}
+	log := &Log{Name: f.Name, Data: f.Data, Size: f.Size, Start: int64(len(Magic)), Portable: true}
 	switch format {
 	case formatClassic:
 		return log, unlockMariaDB(log, head, ring)

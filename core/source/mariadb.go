@@ -93,7 +93,7 @@ func (c *EventCipher) decryptCTR(s *cipherScratch, text []byte) {
 
 // startEncryption returns the Start_encryption event of a classic log and its end, if it has one.
 func startEncryption(head []byte) (event []byte, end int) {
-	start := len(classicMagic) + len(eventAt(head, len(classicMagic)))
+	start := len(Magic) + len(eventAt(head, len(Magic)))
 	event = eventAt(head, start)
 	if extra := len(event) - nonceOffset - nonceSize; extra != 0 && extra != crc32.Size || event[eventTypeOffset] != typeStartEncryption {
 		return nil, 0

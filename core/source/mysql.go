@@ -25,7 +25,7 @@ type encryptionHeader struct {
 }
 
 func parseEncryptionHeader(head []byte) (h encryptionHeader, err error) {
-	if len(head) < encryptedHeaderSize+len(classicMagic) {
+	if len(head) < encryptedHeaderSize+len(Magic) {
 		return h, refusal("This encrypted MySQL log is cut short before its first event. Copy it again.")
 	}
 	c := wire.NewCursor(head[:encryptedHeaderSize], len(encryptedMagic), nil)
@@ -64,7 +64,7 @@ func unlockMySQL(log *Log, head []byte, ring Keys) error {
 			return err
 		}
 		start := bytes.Clone(head[encryptedHeaderSize:min(len(head), encryptedHeaderSize+formatProofSize)])
-		if plain.decrypt(start, 0); bytes.HasPrefix(start, []byte(classicMagic)) || hasFormatEvent(start) {
+		if plain.decrypt(start, 0); bytes.HasPrefix(start, []byte(Magic)) || hasFormatEvent(start) {
 			log.Data, log.Size, log.Encrypted = plain, log.Size-encryptedHeaderSize, true
 			return nil
 		}

@@ -59,7 +59,7 @@ func (p *pick) recogniseContent() error {
 	head := make([]byte, headSize)
 	n, err := r.Fill(head)
 	var damage *archive.DamageError
-	if err != nil && !errors.Is(err, io.EOF) && (n < len(classicMagic) || !errors.As(err, &damage)) {
+	if err != nil && !errors.Is(err, io.EOF) && (n < len(Magic) || !errors.As(err, &damage)) {
 		return err
 	}
 	p.head = head[:n]

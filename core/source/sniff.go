@@ -56,13 +56,13 @@ func sniff(name string, head []byte) verdict {
 	switch {
 	case len(head) == 0:
 		return sniffEmpty(name)
-	case bytes.HasPrefix(head, []byte(classicMagic)):
+	case bytes.HasPrefix(head, []byte(Magic)):
 		return sniffClassic(head)
 	case hasFormatEvent(head):
 		return verdict{format: formatHeadless}
 	case bytes.HasPrefix(head, []byte(encryptedMagic)):
 		return verdict{format: formatEncrypted}
-	case bytes.HasPrefix([]byte(classicMagic), head):
+	case bytes.HasPrefix([]byte(Magic), head):
 		return rejected("This binary log is cut short before its first event. Copy it again.")
 	case ibb.Detect(head):
 		return verdict{format: formatPaged}

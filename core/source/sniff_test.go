@@ -34,7 +34,7 @@ func wrongFiles(t testing.TB) []wrongFile {
 	}
 	tablespace := make([]byte, 1<<16)
 	tablespace[25], tablespace[37], tablespace[41] = 8, 5, 5
-	old := append([]byte(classicMagic), make([]byte, 75)...)
+	old := append([]byte(Magic), make([]byte, 75)...)
 	old[8], old[13] = typeStartV3, 75
 	return []wrongFile{
 		{nil, "empty"},

@@ -10,6 +10,9 @@ import (
 	"binlens/core/source/keys"
 )
 
+// Magic is how a classic log starts.
+const Magic = "\xfebin"
+
 // File is one file as the user picked it.
 type File struct {
 	Name string

@@ -221,6 +221,6 @@ func (r *Reader) seekInside(to Point) {
 	}
 	if r.err == nil && (!p.open || p.inner != to.Inner) {
 		p.open = false
-		r.err = fmt.Errorf("%s: the file has changed since it was opened; open it again, or copy it first", r.log.Name)
+		r.err = fmt.Errorf("%s: %w", r.log.Name, ErrChanged)
 	}
 }

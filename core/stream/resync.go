@@ -6,6 +6,7 @@ import (
 
 	"binlens/core/event"
 	"binlens/core/format"
+	"binlens/core/source"
 )
 
 // A BLOB can hold a whole binlog, so a right checksum does not prove that an
@@ -19,7 +20,6 @@ const (
 	HeadSearchBytes = 64 << 20
 
 	unusedFlagBits = 0x7800
-	magic          = "\xfebin"
 )
 
 // search is a hunt for the next sound event.
@@ -160,8 +160,8 @@ func (r *Reader) followChain(start int64, s search) (stop int64, belongs bool) {
 }
 
 func (r *Reader) magicAt(offset int64) bool {
-	b := r.view(offset, len(magic))
-	return b != nil && string(b[:len(magic)]) == magic
+	b := r.view(offset, len(source.Magic))
+	return b != nil && string(b[:len(source.Magic)]) == source.Magic
 }
 
 // logStartsAt reports whether a log's magic number and first event are at an offset.
@@ -169,7 +169,7 @@ func (r *Reader) logStartsAt(offset int64) bool {
 	if !r.magicAt(offset) {
 		return false
 	}
-	h, ok := r.header(offset + int64(len(magic)))
+	h, ok := r.header(offset + int64(len(source.Magic)))
 	return ok && h.Type == event.FormatDescription
 }
 
@@ -181,7 +181,7 @@ func (r *Reader) skipDamage(h event.Header, cause string) {
 	if r.format == nil {
 		next, cause = r.assumeFormat(cause)
 	} else if r.logStartsAt(start) {
-		next, cause = start+int64(len(magic)), "Another log starts here, as if files had been joined: open them separately, so that their order and completeness can be checked."
+		next, cause = start+int64(len(source.Magic)), "Another log starts here, as if files had been joined: open them separately, so that their order and completeness can be checked."
 	} else if h.EndPos != 0 && r.endsInPlace(h.EndPos, end) && end > start && end <= r.log.Size && (end == r.log.Size || r.sound(end)) {
 		next = end
 	} else {

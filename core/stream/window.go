@@ -14,6 +14,9 @@ const (
 	minReadBytes = 64 << 10
 )
 
+// ErrChanged says that a file no longer holds what was indexed.
+var ErrChanged = errors.New("the file has changed since it was opened; open it again, or copy it first")
+
 // window is the part of a log that is in memory.
 type window struct {
 	log   *source.Log
