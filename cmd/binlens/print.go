@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"binlens/core/finding"
 	"binlens/core/format"
 	"binlens/core/model"
 )
@@ -34,12 +35,12 @@ func (c *call) complain(layout string, args ...any) {
 }
 
 // complainOf prints the obstacles and warnings of a plan.
-func (c *call) complainOf(obstacles, warnings []model.UndoFinding, describe func(model.UndoFinding) string) {
+func (c *call) complainOf(obstacles, warnings []model.UndoFinding) {
 	for _, f := range obstacles {
-		c.complain("obstacle: %s", describe(f))
+		c.complain("obstacle: %s", finding.Describe(f))
 	}
 	for _, f := range warnings {
-		c.complain("warning: %s", describe(f))
+		c.complain("warning: %s", finding.Describe(f))
 	}
 }
 

@@ -33,7 +33,7 @@ func writeReplay(c *call, options replay.Options) error {
 		return err
 	}
 	c.incomplete = c.incomplete || !plan.Complete()
-	c.complainOf(plan.Obstacles, plan.Warnings, replay.Describe)
+	c.complainOf(plan.Obstacles, plan.Warnings)
 	if !plan.Complete() && !options.Partial {
 		c.complain("Nothing was written. Add --partial to leave out what cannot be replayed.")
 		return nil

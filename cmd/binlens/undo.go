@@ -63,7 +63,7 @@ func writeUndo(c *call, options model.UndoOptions) error {
 }
 
 func reportUndo(c *call, plan *undo.Plan) {
-	c.complainOf(plan.Obstacles, plan.Warnings, undo.Describe)
+	c.complainOf(plan.Obstacles, plan.Warnings)
 	listed := 0
 	for conflict := range plan.ConflictsFrom(0, show.Options{}) {
 		if listed++; listed > conflictsOnStderr {

@@ -172,7 +172,8 @@ type KeyPart struct {
 type ForeignKey struct {
 	Name    string // "" when left to the server
 	Parent  sqltext.TableName
-	Actions string // those that change child rows, such as "ON DELETE CASCADE"
+	Columns []string // of the parent; nil when not given
+	Actions string   // those that change child rows, such as "ON DELETE CASCADE"
 }
 
 // Select is the query of CREATE TABLE ... SELECT.

@@ -145,8 +145,13 @@ func (p *parser) inlineReferences(c *Changes, db, name, column string) {
 
 func (p *parser) references(db, name string) ForeignKey {
 	parent := p.table(db)
+	var parts Key
 	if p.Token.Is("(") {
-		p.skip()
+		p.keyParts(&parts)
+	}
+	var columns []string
+	for _, part := range parts.Parts {
+		columns = append(columns, part.Column)
 	}
 	if p.Accept("MATCH") {
 		p.Take()
@@ -165,7 +170,7 @@ func (p *parser) references(db, name string) ForeignKey {
 			}
 		}
 	}
-	return ForeignKey{Name: name, Parent: parent, Actions: strings.Join(actions, " ")}
+	return ForeignKey{Name: name, Parent: parent, Columns: columns, Actions: strings.Join(actions, " ")}
 }
 
 // atReferenceAction tells ON UPDATE CASCADE from ON UPDATE CURRENT_TIMESTAMP.

@@ -5,12 +5,15 @@ import (
 	"slices"
 
 	"binlens/core/decode"
+	"binlens/core/dml"
 	"binlens/core/event"
 	"binlens/core/filter"
+	"binlens/core/finding"
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/pool"
 	"binlens/core/rows"
+	"binlens/core/sqltext"
 )
 
 const (
@@ -44,9 +47,11 @@ type piece struct {
 	Format      *event.Format // of the events in Out, or of the tables in Fired
 
 	Transactions, Rows, Statements int64
-	Obstacles, Warnings            findings
+	Obstacles, Warnings            finding.List
 	// Fired warns of triggers that Quiet would keep from firing.
-	Fired           findings
+	Fired finding.List
+	// Assigned holds what the script assigns in the tables whose generated columns are unknown.
+	Assigned        map[sqltext.TableName]*dml.Assigned
 	CreatesTriggers bool
 	XA              []xaStep
 	Undecided       int64
@@ -59,8 +64,7 @@ type piece struct {
 type xaStep struct {
 	XID    string
 	Ending decode.Ending
-	Seq    int64
-	Where  string
+	At     finding.Place
 }
 
 func job() index.Job[task, []piece] {
@@ -224,25 +228,29 @@ func (w *writer) add(e *decode.Event, picked filter.Rows) error {
 		w.admits(e, e.Outcome)
 	}
 	if e.Ending >= decode.PrepareXA && w.Survey {
-		w.XA = append(w.XA, xaStep{e.Txn.XID, e.Ending, e.Seq, where(e)})
+		w.XA = append(w.XA, xaStep{e.Txn.XID, e.Ending, placeOf(e)})
 	}
 	w.context.note(e)
 	return nil
+}
+
+func placeOf(e *decode.Event) finding.Place {
+	return finding.Place{Seq: e.Seq, File: e.File.Name, Position: e.Position()}
 }
 
 // admits reports whether a change is known to have lasted, and else says why it is left out.
 func (w *writer) admits(e *decode.Event, outcome model.Outcome) bool {
 	switch {
 	case e.Txn.Damaged || len(w.damaged) > 0 && slices.Contains(w.damaged, e.Txn.Seq):
-		w.Obstacles.add(e, "A transaction is damaged, or its start is missing.")
+		w.Obstacles.Add(placeOf(e), 1, "A transaction is damaged, or its start is missing.", finding.HelpLogs)
 	case outcome == model.Committed:
 		return true
 	case outcome == model.OutcomeUnknown:
-		w.Obstacles.add(e, "The logs do not tell whether a change was committed.")
+		w.Obstacles.AddUnknownOutcome(placeOf(e))
 	case outcome == model.RolledBack && e.IsQuery():
-		w.Warnings.add(e, "Statements that were rolled back are left out. What they did to a table without transactions, such as MyISAM, lasted on the source.")
+		w.Warnings.Add(placeOf(e), 1, "Statements that were rolled back are left out. What they did to a table without transactions, such as MyISAM, lasted on the source.", "")
 	default:
-		w.Warnings.add(e, "Changes that are "+outcome.String()+" are left out.")
+		w.Warnings.AddUncommitted(placeOf(e), int64(max(e.RowCount, 1)), outcome)
 	}
 	return false
 }

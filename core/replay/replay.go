@@ -11,12 +11,14 @@ import (
 	"io"
 
 	"binlens/core/decode"
+	"binlens/core/dml"
 	"binlens/core/event"
 	"binlens/core/filter"
 	"binlens/core/filter/term"
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/pool"
+	"binlens/core/sqltext"
 )
 
 // ErrObstacles is why Write refuses a plan that is not complete and may not be partial.
@@ -46,7 +48,8 @@ type Plan struct {
 	opts   Options
 	blocks []int
 	// quiet is set if the script itself makes triggers, so that they are sure to be there. See task.Quiet.
-	quiet *event.Format
+	quiet    *event.Format
+	assigned map[sqltext.TableName]*dml.Assigned // see piece.Assigned
 }
 
 // Survey finds out what a replay would hold and what it would have to leave out.

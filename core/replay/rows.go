@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"binlens/core/dml"
 	"binlens/core/event"
 	"binlens/core/filter"
+	"binlens/core/finding"
 	"binlens/core/rowkey"
 	"binlens/core/rows"
 	"binlens/core/value"
@@ -26,12 +28,12 @@ func (w *writer) check(e *decode.Event) (doubtful bool) {
 			c.Type == value.TypeChar && c.Charset == nil
 	})
 	s.doubtful[t] = doubtful
-	if hasTriggers(t) {
+	if t.HasTriggers() {
 		w.Format = e.Format
-		w.Fired.note(firing(t))
+		addFiring(&w.Fired, t)
 	}
 	if t.Versioned {
-		w.Warnings.note("The history of " + tableName(t) + " is rebuilt with its original times, but changes to the history itself are left out.")
+		w.Warnings.Add(finding.Nowhere(), 0, "The history of "+tableName(t)+" is rebuilt with its original times, but changes to the history itself are left out.", "")
 	}
 	return doubtful
 }
@@ -41,17 +43,20 @@ func (w *writer) addRows(e *decode.Event, picked filter.Rows) {
 	w.begin(e)
 	table, err := s.tables.Get(e.Table)
 	if err != nil {
-		w.leaveOut(e, "The column names of "+tableName(e.Table)+" are unknown. Add a schema dump.")
+		w.leaveOutRows(e, err)
 		return
 	}
 	w.Rows += int64(picked.Count)
 	switch {
-	case !hasTriggers(e.Table):
+	case !e.Table.HasTriggers():
 	case !picked.All():
-		w.Warnings.note(firing(e.Table))
+		addFiring(&w.Warnings, e.Table)
 	case w.Quiet != nil:
 		w.addQuietly(e)
 		return
+	}
+	if w.Survey && !table.Defined() {
+		w.addAssigned(e, table, picked)
 	}
 	if w.Survey && !w.check(e) {
 		return
@@ -67,8 +72,13 @@ func (w *writer) addRows(e *decode.Event, picked filter.Rows) {
 		}
 	}
 	if err := s.rows.Err(); err != nil {
-		w.leaveOut(e, "Rows of "+tableName(e.Table)+" cannot be read: "+err.Error()+".")
+		w.leaveOut(e, "Rows of "+tableName(e.Table)+" cannot be read: "+err.Error()+".", finding.HelpLogs)
 	}
+}
+
+func (w *writer) leaveOutRows(e *decode.Event, err error) {
+	text, help := finding.Unwritable(e.Table, err)
+	w.leaveOut(e, text, cmp.Or(help, helpBinlog))
 }
 
 func (w *writer) addRow(e *decode.Event, table *dml.Table, row *rows.Row) {
@@ -81,7 +91,7 @@ func (w *writer) addRow(e *decode.Event, table *dml.Table, row *rows.Row) {
 	}
 	var err error
 	if w.Out, err = w.script.dml.Append(w.Out, table, before, after); err != nil {
-		w.leaveOut(e, "A row of "+tableName(e.Table)+" has no exact SQL: "+err.Error()+".")
+		w.leaveOutRows(e, err)
 	}
 	if w.Survey {
 		w.Out = w.Out[:0]

@@ -9,6 +9,7 @@ import (
 
 	"binlens/core/decode"
 	"binlens/core/dml"
+	"binlens/core/finding"
 	"binlens/core/gtid"
 	"binlens/core/rows"
 	"binlens/core/sqltext"
@@ -79,11 +80,13 @@ func appendGTID(dst []byte, g gtid.GTID, closing string) ([]byte, string) {
 	return append(dst, "';\n"...), closing + "SET gtid_next = 'AUTOMATIC';\n"
 }
 
+const helpBinlog = "A binlog export can hold it."
+
 // leaveOut reports an obstacle, and marks its place in a partial script.
-func (w *writer) leaveOut(e *decode.Event, why string) {
-	w.Obstacles.add(e, why)
+func (w *writer) leaveOut(e *decode.Event, why, help string) {
+	w.Obstacles.Add(placeOf(e), 1, why, help)
 	if !w.Survey {
-		w.Out = dml.AppendComment(w.Out, "LEFT OUT, "+where(e)+": "+why)
+		w.Out = dml.AppendComment(w.Out, "LEFT OUT, "+placeOf(e).String()+": "+why)
 	}
 }
 
@@ -94,17 +97,17 @@ func (p *Plan) header() (text []byte) {
 		text = dml.AppendComment(text, "PARTIAL REPLAY: this script leaves out changes.")
 	}
 	for _, f := range p.Obstacles {
-		text = dml.AppendComment(text, "Obstacle: "+Describe(f))
+		text = dml.AppendComment(text, "Obstacle: "+finding.Describe(f))
 	}
 	text = fmt.Appendf(text, "-- Replay by Binlens. Transactions: %d, row changes: %d, statements: %d.\n", p.Transactions, p.Rows, p.Statements)
 	text = dml.AppendComment(text, `It is whole only if its last line is "`+lastLine+`".`)
 	for _, f := range p.Warnings {
-		text = dml.AppendComment(text, "Warning: "+Describe(f))
+		text = dml.AppendComment(text, "Warning: "+finding.Describe(f))
 	}
 	if p.quiet != nil {
 		text = appendFormat(text, p.quiet)
 	}
-	return append(text, dml.Session+"SET autocommit = 1;\n"...)
+	return p.appendGeneratedChecks(append(text, dml.Session+"SET autocommit = 1;\n"...))
 }
 
 const lastLine = "End of the replay."
@@ -116,7 +119,7 @@ func (p *Plan) writeScript(ctx context.Context, w io.Writer) error {
 	open, closing := int64(none), ""
 	err := p.each(ctx, false, func(next *piece) error {
 		if len(next.Obstacles) > 0 && p.Complete() { // a value that only formatting shows to be broken
-			return fmt.Errorf("the script is incomplete: %s", Describe(next.Obstacles[0]))
+			return fmt.Errorf("the script is incomplete: %s", finding.Describe(next.Obstacles[0]))
 		}
 		out := next.Out
 		switch next.First {

@@ -48,7 +48,7 @@ func (w *writer) addQuery(e *decode.Event) {
 		err = w.addStatement(e, logged)
 	}
 	if err != nil {
-		w.leaveOut(e, "A statement ("+e.Verb.String()+") cannot be written as SQL: "+err.Error()+". A binlog export can hold it.")
+		w.leaveOut(e, "A statement ("+e.Verb.String()+") cannot be written as SQL: "+err.Error()+".", helpBinlog)
 	}
 	if w.Survey {
 		w.Out = w.Out[:0]
@@ -80,7 +80,7 @@ func (w *writer) addStatement(e *decode.Event, logged *statementSettings) (err e
 	if creates && !isTemporary(&s) {
 		w.Out = append(w.Out, "BEGIN;\n"...)
 		if w.GTIDs && !e.Format.MariaDB {
-			w.Obstacles.add(e, "CREATE TABLE ... SELECT takes two transactions in a script, so it cannot keep its GTID.")
+			w.Obstacles.Add(placeOf(e), 1, "CREATE TABLE ... SELECT takes two transactions in a script, so it cannot keep its GTID.", helpBinlog)
 		}
 	}
 	if e.Verb == sqltext.Drop || e.Verb == sqltext.Alter { // perhaps of the database

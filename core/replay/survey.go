@@ -4,20 +4,19 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"binlens/core/decode"
 	"binlens/core/event"
 	"binlens/core/filter/syntax"
-	"binlens/core/format"
+	"binlens/core/finding"
 	"binlens/core/model"
 )
 
 // survey adds up the pieces of a selection.
 type survey struct {
 	plan                       *Plan
-	obstacles, warnings, fired findings
+	obstacles, warnings, fired finding.List
 	createsTriggers            bool
 	format                     *event.Format
 	first, last                int64 // transactions
@@ -41,19 +40,18 @@ func (s *survey) add(next *piece) error {
 		}
 	}
 	s.undecided += next.Undecided
-	s.obstacles.merge(next.Obstacles...)
-	s.warnings.merge(next.Warnings...)
-	s.fired.merge(next.Fired...)
+	s.obstacles.Merge(next.Obstacles)
+	s.warnings.Merge(next.Warnings)
+	s.fired.Merge(next.Fired)
 	s.format = cmp.Or(s.format, next.Format)
 	s.createsTriggers = s.createsTriggers || next.CreatesTriggers
+	for name, columns := range next.Assigned {
+		assignedIn(&p.assigned, name).Add(*columns...)
+	}
 	for _, step := range next.XA {
 		s.addXA(step)
 	}
 	return nil
-}
-
-func (step xaStep) finding(text string) model.UndoFinding {
-	return model.UndoFinding{Text: text, Count: 1, Seq: step.Seq, Where: step.Where}
 }
 
 func (s *survey) addXA(step xaStep) {
@@ -63,44 +61,47 @@ func (s *survey) addXA(step xaStep) {
 	case step.Ending == decode.PrepareXA:
 		s.prepared[step.XID] = step
 	case !known && (step.Ending == decode.CommitXA || s.plan.opts.Binlog):
-		s.obstacles.merge(step.finding("An XA transaction is decided here, but was prepared outside the selection. Start earlier."))
+		s.obstacles.Add(step.At, 1, "An XA transaction is decided here, but was prepared outside the selection.", "Start earlier.")
 	}
 }
 
 func (s *survey) finish() {
 	p, log := s.plan, s.plan.log
-	var general findings
+	var general finding.List
 	if !log.Complete {
-		general.note("The logs have not been read to their end.")
+		general.Add(finding.Nowhere(), 1, "The logs have not been read to their end.", "")
 	}
 	if log.OmittedProblems > 0 {
-		general.note("The logs have more problems than can be listed.")
+		general.AddOmittedProblems()
 	}
 	if s.undecided > 0 {
-		general.note("The log does not tell whether " + strconv.FormatInt(s.undecided, 10) + " rows or events match the filter.")
+		general.AddUndecided(finding.Nowhere(), s.undecided)
 	}
 	server := func(seq int64) int { return log.Files[log.Blocks[log.BlockOf(seq)].Start.File].Server }
 	if s.first != none && server(s.first) != server(s.last) {
-		general.note("The selection comes from several servers, so a change may be in it twice. Open the logs of one.")
+		general.AddSeveralServers("A partial result holds them all.")
 	}
 	from, to := p.stretch()
 	for _, problem := range log.Problems {
 		if problem.Severity == model.Damage && (problem.Seq == model.NoEvent || from <= problem.Seq && problem.Seq <= to) {
-			general.merge(model.UndoFinding{Text: problem.Message, Count: 1, Seq: problem.Seq, Where: format.Place(problem.File, problem.Position)})
+			general.AddDamage(problem)
 		}
 	}
-	for _, step := range slices.SortedFunc(maps.Values(s.prepared), func(a, b xaStep) int { return cmp.Compare(a.Seq, b.Seq) }) {
-		if p.opts.Filter.Bounded && log.Catalog.OutcomeOf(step.Seq) == model.Committed {
-			s.obstacles.merge(step.finding("An XA transaction is prepared here, but committed only after the stop. Stop earlier or later."))
+	for _, step := range slices.SortedFunc(maps.Values(s.prepared), func(a, b xaStep) int { return cmp.Compare(a.At.Seq, b.At.Seq) }) {
+		if p.opts.Filter.Bounded && log.Catalog.OutcomeOf(step.At.Seq) == model.Committed {
+			s.obstacles.Add(step.At, 1, "An XA transaction is prepared here, but committed only after the stop.", "Stop earlier or later.")
 		}
 	}
 	if !s.createsTriggers {
-		s.warnings.merge(s.fired...)
+		s.warnings.Merge(s.fired)
 	} else if len(s.fired) > 0 {
 		p.quiet = s.format
-		s.warnings.note("The script creates triggers. So that they do not fire again, rows of their tables are applied by BINLOG statements, which need the privilege to replay logs.")
+		s.warnings.Add(finding.Nowhere(), 0, "The script creates triggers. So that they do not fire again, rows of their tables are applied by BINLOG statements, which need the privilege to replay logs.", "")
 	}
-	general.merge(s.obstacles...)
+	for _, name := range p.undefinedTables() {
+		s.warnings.AddUndefined(name.String())
+	}
+	general.Merge(s.obstacles)
 	p.Obstacles, p.Warnings = general, s.warnings
 }
 

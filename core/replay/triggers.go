@@ -4,27 +4,21 @@ import (
 	"bytes"
 	"encoding/base64"
 	"strconv"
-	"strings"
 
 	"binlens/core/decode"
 	"binlens/core/dml"
 	"binlens/core/event"
+	"binlens/core/finding"
 	"binlens/core/rows"
 )
 
-// mapHasTriggers is a flag of MariaDB's table maps.
-const mapHasTriggers = 1 << 14
-
-func hasTriggers(t *rows.Table) bool {
-	return len(t.Triggers) > 0 || t.MariaDB && t.Flags&mapHasTriggers != 0
-}
-
-func firing(t *rows.Table) string {
-	names := ""
-	if len(t.Triggers) > 0 {
-		names = ": " + strings.Join(t.Triggers, ", ")
+// addFiring warns that DML sets off the triggers of a table.
+func addFiring(l *finding.List, t *rows.Table) {
+	names, separator := "", ": "
+	for _, g := range t.Triggers {
+		names, separator = names+separator+g.String(), ", "
 	}
-	return "The triggers of " + tableName(t) + " fire again, though what they did is in the log" + names + ". Drop them for the replay, or export a binlog."
+	l.Add(finding.Nowhere(), 0, "The triggers of "+tableName(t)+" fire again, though what they did is in the log"+names+".", "Drop them for the replay, or export a binlog.")
 }
 
 // addQuietly applies a rows event as a replica does, which fires no trigger.

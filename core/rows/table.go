@@ -48,8 +48,9 @@ type Table struct {
 	Note      string // which source the names come from, or why there is no definition
 	Versioned bool
 	Engine    string
-	// Triggers and Cascades name what else a change to the table sets off.
-	Triggers, Cascades []string
+	// Triggers and Cascades are what else a change to the table sets off.
+	Triggers []Trigger
+	Cascades []Cascade
 
 	serverVersion int
 	layout        layout

@@ -113,7 +113,7 @@ func checkClientOutput(t *testing.T, db *dbtest.DB) {
 		text, err := db.Dump(args...)
 		fixture.Must(t, err)
 		table, _, _ := schema.Build(nil, []*schema.Dump{readDump(t, "dump", text)}).Resolve(ints("it's | t", 1), 0)
-		if got := outline(t, string(text)); got != "d."+want || !slices.Equal(table.Triggers, []string{"g (BEFORE INSERT)"}) {
+		if got := outline(t, string(text)); got != "d."+want || fmt.Sprint(table.Triggers) != "[g (BEFORE INSERT)]" {
 			t.Errorf("dump %v: got %q with triggers %v", args, got, table.Triggers)
 		}
 	}

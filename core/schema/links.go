@@ -1,12 +1,16 @@
 package schema
 
 import (
+	"cmp"
+	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"binlens/core/ddl"
+	"binlens/core/rows"
 	"binlens/core/sqltext"
 )
 
@@ -15,15 +19,25 @@ type link struct {
 	trigger  bool
 	name     string
 	detail   string            // when a trigger fires, or what a foreign key does to child rows
+	columns  []string          // that a foreign key refers to
 	owner    sqltext.TableName // the table whose definition holds it
 	table    sqltext.TableName // the table that sets it off
 	from, to int64
 	// dumped links may date from after any DROP or RENAME in the logs, and so outlast them.
-	dumped bool
-	moved  bool // a dumped link has been copied to its table's new name
+	dumped  bool
+	moved   bool  // a dumped link has been copied to its table's new name
+	renamed *link // what it goes on as, if a RENAME closed it
 }
 
 func (l *link) isOpen() bool { return l.to == math.MaxInt64 }
+
+// lasts reports whether the link is there at the end of the logs, under any name.
+func (l *link) lasts() bool {
+	for l.renamed != nil {
+		l = l.renamed
+	}
+	return l.isOpen()
+}
 
 // openLinks finds the links that a statement affects. Its lists may hold some that have been closed.
 type openLinks struct {
@@ -49,7 +63,7 @@ func stillOpen(index map[sqltext.TableName][]*link, key sqltext.TableName) []*li
 }
 
 // link opens l from the current statement on.
-func (b *builder) link(l link) {
+func (b *builder) link(l link) *link {
 	l.from, l.to = math.MinInt64, math.MaxInt64
 	if !l.dumped {
 		l.from = b.now.Seq
@@ -62,6 +76,7 @@ func (b *builder) link(l link) {
 		name := b.key(sqltext.TableName{DB: l.owner.DB, Name: l.name})
 		b.open.triggers[name] = append(b.open.triggers[name], &l)
 	}
+	return &l
 }
 
 func (b *builder) dropTrigger(db, name string) {
@@ -98,7 +113,7 @@ func (b *builder) changeForeignKeys(owner sqltext.TableName, c *ddl.Changes) {
 			last++
 			fk.Name = owner.Name + generatedInfix + strconv.Itoa(last)
 		}
-		b.link(link{name: fk.Name, detail: fk.Actions, owner: owner, table: fk.Parent})
+		b.link(link{name: fk.Name, detail: fk.Actions, columns: fk.Columns, owner: owner, table: fk.Parent})
 	}
 }
 
@@ -129,29 +144,37 @@ func (b *builder) moveLinks(from, to sqltext.TableName) {
 			}
 		}
 		moved.dumped = false
-		b.link(moved)
+		if next := b.link(moved); !l.dumped {
+			l.renamed = next
+		}
 	}
 }
 
-// warnings lists what a change to a table sets off at an event, or would at the
+// linksOf lists what a change to a table sets off at an event, or would at the
 // end of the logs, where an undo runs. It narrows s to where the lists hold.
-func (h *History) warnings(name sqltext.TableName, seq int64, s *span) (triggers, cascades []string) {
+func (h *History) linksOf(name sqltext.TableName, seq int64, s *span) (triggers []rows.Trigger, cascades []rows.Cascade) {
 	for _, l := range slices.Concat(h.links[h.key(name)], h.links[h.key(sqltext.TableName{Name: name.Name})]) {
-		if !l.isOpen() {
+		if !l.isOpen() || !l.trigger && l.detail != "" {
 			s.cut(l.from, seq)
 			s.cut(l.to, seq)
 		}
 		switch {
 		case l.detail == "" || !l.isOpen() && (seq < l.from || seq >= l.to):
 		case l.trigger:
-			triggers = append(triggers, l.name+" ("+l.detail+")")
+			triggers = append(triggers, rows.Trigger{Name: l.name, When: l.detail, Dropped: !l.lasts()})
 		default:
-			cascades = append(cascades, l.owner.String()+" ("+l.detail+")")
+			cascades = append(cascades, rows.Cascade{
+				DB: cmp.Or(l.owner.DB, name.DB), Child: l.owner.Name, Columns: l.columns, Actions: l.detail, Later: seq < l.from, Dropped: !l.lasts(),
+			})
 		}
 	}
-	slices.Sort(triggers)
-	slices.Sort(cascades)
-	return slices.Compact(triggers), slices.Compact(cascades)
+	return distinct(triggers), distinct(cascades)
+}
+
+// distinct sorts links by their text, and keeps one of those that both the logs and a dump give.
+func distinct[L fmt.Stringer](links []L) []L {
+	slices.SortStableFunc(links, func(a, b L) int { return cmp.Compare(a.String(), b.String()) })
+	return slices.CompactFunc(links, func(a, b L) bool { return reflect.DeepEqual(a, b) })
 }
 
 // span is the events from one Seq up to, but not including, another.

@@ -21,6 +21,7 @@ func (h *History) Resolve(t *rows.Table, seq int64) (resolved *rows.Table, from,
 	m, origin, note := h.choose(v, t)
 	if m == nil {
 		m = undefined(t)
+		m.markGenerated(v)
 	}
 	resolved = m.apply(t)
 	if t.NamesFrom == rows.FromTableMap {
@@ -28,7 +29,7 @@ func (h *History) Resolve(t *rows.Table, seq int64) (resolved *rows.Table, from,
 	}
 	resolved.NamesFrom, resolved.Note = origin, strings.TrimSpace(note+" "+t.Note)
 	holds := span{v.from(), v.to()}
-	resolved.Triggers, resolved.Cascades = h.warnings(name, seq, &holds)
+	resolved.Triggers, resolved.Cascades = h.linksOf(name, seq, &holds)
 	return resolved, holds.from, holds.to
 }
 

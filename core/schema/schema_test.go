@@ -175,13 +175,13 @@ func TestTriggersAndCascades(t *testing.T) {
 		seq, from, to int64
 		want          string
 	}{
-		{5, math.MinInt64, 10, audit + ";" + old},
-		{25, 20, 30, audit + ";brief (BEFORE UPDATE);" + old + ";e.child (ON DELETE CASCADE)"},
-		{45, 40, 50, audit + ";" + old + ";e.kid (ON DELETE CASCADE)"},
-		{65, 50, math.MaxInt64, audit + ";" + old},
+		{5, math.MinInt64, 10, "[" + audit + "] [" + old + "]"},
+		{25, 20, 30, "[" + audit + " brief (BEFORE UPDATE)] [" + old + " e.child (ON DELETE CASCADE)]"},
+		{45, 40, 50, "[" + audit + "] [" + old + " e.kid (ON DELETE CASCADE)]"},
+		{65, 50, math.MaxInt64, "[" + audit + "] [" + old + "]"},
 	} {
 		table, from, to := history.Resolve(ints("t", 1), c.seq)
-		if got := strings.Join(slices.Concat(table.Triggers, table.Cascades), ";"); got != c.want || from != c.from || to != c.to {
+		if got := fmt.Sprint(table.Triggers, table.Cascades); got != c.want || from != c.from || to != c.to {
 			t.Errorf("at %d: got %s for [%d, %d), want %v", c.seq, got, from, to, c)
 		}
 	}

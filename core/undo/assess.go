@@ -4,21 +4,24 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
+	"binlens/core/dml"
+	"binlens/core/finding"
 	"binlens/core/model"
 )
 
-// nowhere is the place of a finding that no one event causes.
-func nowhere() place { return place{Seq: model.NoEvent} }
+// What would remove an obstacle.
+const (
+	helpBackup  = "Restore a backup and replay the logs up to it, or leave it out of the selection."
+	helpCompare = "A partial script still checks each row when it runs, but cannot tell if a later write stored the same value."
+)
 
 // narrow takes out of the scope what no script could undo, and reports whether there is any.
 func (a *Analysis) narrow(found *survey) bool {
 	servers := slices.Sorted(maps.Keys(found.First))
 	if len(servers) > 1 {
 		a.scope.Server = servers[0]
-		a.obstacles.add(nowhere(), 1, fmt.Sprintf("The selection has changes in the logs of %d servers, which may be the same changes. A partial script undoes only those of server %d.",
-			len(servers), a.log.Servers[servers[0]].ID), "Open the logs of one server, or add file: to the filter.")
+		a.obstacles.AddSeveralServers(fmt.Sprintf("A partial script undoes only those of server %d.", a.log.Servers[servers[0]].ID))
 	}
 	a.scope.Emptied = map[tableID]int64{}
 	for _, id := range sortedTables(found.Tables) {
@@ -27,7 +30,7 @@ func (a *Analysis) narrow(found *survey) bool {
 		for _, name := range []tableID{id, database} {
 			if s := found.Statements[effectOn{empties, name.folded()}]; t.changes() > 0 && s.At.Seq > t.First {
 				a.scope.Emptied[id] = max(a.scope.Emptied[id], s.At.Seq)
-				a.obstacles.add(s.At, 1, fmt.Sprintf("A later %s removed all rows of %s, so the changes before it cannot be undone.", s.Verb, id), helpBackup)
+				a.obstacles.Add(s.At, 1, fmt.Sprintf("A later %s removed all rows of %s, so the changes before it cannot be undone.", s.Verb, id), helpBackup)
 			}
 		}
 	}
@@ -36,8 +39,9 @@ func (a *Analysis) narrow(found *survey) bool {
 
 // assess turns a survey into the tables, obstacles and warnings of a plan.
 func (a *Analysis) assess(found *survey) {
-	a.obstacles.merge(found.Obstacles)
-	a.warnings.merge(found.Warnings)
+	a.triggered, a.assigned = map[tableID]*tableSurvey{}, map[tableID]dml.Assigned{}
+	a.obstacles.Merge(found.Obstacles.Sorted())
+	a.warnings.Merge(found.Warnings.Sorted())
 	for _, id := range sortedTables(found.Tables) {
 		if t := found.Tables[id]; t.changes() > 0 {
 			a.tables = append(a.tables, t.UndoTable)
@@ -46,7 +50,8 @@ func (a *Analysis) assess(found *survey) {
 			}
 			a.assessLaterWrites(found, id, t)
 			a.assessLaterDDL(found, id, t)
-			a.assessSideEffects(found, id, t)
+			a.assessTable(id, t)
+			a.assessCascades(found, id, t)
 		}
 	}
 	for server, first := range found.First {
@@ -54,7 +59,7 @@ func (a *Analysis) assess(found *survey) {
 	}
 	a.assessDamage(found)
 	if len(a.log.Servers) > 1 && len(found.First) == 1 && a.scope.Server == anyServer {
-		a.warnings.add(nowhere(), 1, "The logs of other servers are open. Later writes in them are not looked through.", "")
+		a.warnings.Add(finding.Nowhere(), 1, "The logs of other servers are open. Later writes in them are not looked through.", "")
 	}
 }
 
@@ -62,7 +67,7 @@ func (a *Analysis) assess(found *survey) {
 func (a *Analysis) assessLaterWrites(found *survey, id tableID, t *tableSurvey) {
 	blind := func(at place, cause string) {
 		if at.Seq > t.First {
-			a.obstacles.add(at, 1, fmt.Sprintf("Conflicts in %s cannot be ruled out: %s.", id, cause), helpCompare)
+			a.obstacles.Add(at, 1, fmt.Sprintf("Conflicts in %s cannot be ruled out: %s.", id, cause), helpCompare)
 		}
 	}
 	s := found.Statements[effectOn{writes, id.folded()}]
@@ -78,52 +83,41 @@ func (a *Analysis) assessLaterDDL(found *survey, id tableID, t *tableSurvey) {
 		switch s := found.Statements[effectOn{what, id.folded()}]; {
 		case s.At.Seq <= t.First:
 		case what == redefines, len(t.Identities) > 1, what == demands && t.Deletes > 0:
-			a.obstacles.add(s.At, 1, fmt.Sprintf("A later %s may have changed the definition or the rows of %s.", s.Verb, id),
+			a.obstacles.Add(s.At, 1, fmt.Sprintf("A later %s may have changed the definition or the rows of %s.", s.Verb, id),
 				"A partial script uses the columns as they were, and checks each row when it runs.")
 		case what == widens && t.Deletes > 0:
-			a.warnings.add(s.At, 1, fmt.Sprintf("Rows that are put back into %s get the defaults of the columns that were added later.", id), "")
+			a.warnings.Add(s.At, 1, fmt.Sprintf("Rows that are put back into %s get the defaults of the columns that were added later.", id), "")
 		}
 	}
 }
 
-// assessSideEffects reports what the script sets off in other tables.
-func (a *Analysis) assessSideEffects(found *survey, id tableID, t *tableSurvey) {
-	if len(t.Triggers) > 0 {
-		a.warnings.add(nowhere(), 1, fmt.Sprintf("Triggers on %s fire again when the script runs: %s.", id, strings.Join(t.Triggers, ", ")),
-			"What they wrote the first time is undone only if it is selected.")
-	}
-	if len(t.Cascades) > 0 {
-		a.warnings.add(nowhere(), 1, fmt.Sprintf("Changes to %s cascade to %s.", id, strings.Join(t.Cascades, ", ")),
-			"Servers before MySQL 9.6 do not log cascaded rows, so the script cannot bring them back. Its own statements cascade too.")
+// assessTable reports what the script has to allow for in a table.
+func (a *Analysis) assessTable(id tableID, t *tableSurvey) {
+	if len(t.Links.Triggers) > 0 || t.Links.UnknownTriggers {
+		a.triggered[id] = t
 	}
 	if t.Undefined {
-		a.warnings.add(nowhere(), 1, fmt.Sprintf("Only the column names of %s are known, not its triggers, foreign keys, unique keys, generated columns or engine.", id), helpDump)
+		a.warnings.AddUndefined(id.String())
+	}
+	if len(t.Assigned) > 0 {
+		a.assigned[id] = t.Assigned
 	}
 	if t.Final {
-		a.warnings.add(nowhere(), 1, fmt.Sprintf("%s cannot roll back. Its rows are checked first and changed last, after the commit.", id),
+		a.warnings.Add(finding.Nowhere(), 1, fmt.Sprintf("%s cannot roll back. Its rows are checked first and changed last, after the commit.", id),
 			"Stop other writes to it while the script runs.")
-	}
-	if t.Inserts == 0 || len(t.Cascades) == 0 {
-		return
-	}
-	for child, c := range found.Tables {
-		if child.Server == id.Server && c.LastStored > t.First && t.losesRowsWith(child) {
-			a.obstacles.add(nowhere(), 1, fmt.Sprintf("Deleting the inserted rows of %s cascades to %s, which was written later.", id, child),
-				"Check that no later row there refers to them, or select those writes too.")
-		}
 	}
 }
 
 // assessStatements warns of later statements on other tables, whose triggers and views the log does not show.
 func (a *Analysis) assessStatements(found *survey, server int, first int64) {
-	last := nowhere()
+	last := finding.Nowhere()
 	for key, s := range found.Statements {
 		if key.Effect == writes && key.Table.Server == server && s.At.Seq > max(first, last.Seq) {
 			last = s.At
 		}
 	}
 	if last.Seq != model.NoEvent {
-		a.warnings.add(last, 1, "Later writes are logged as statements. What they changed through triggers, views or functions is not looked through.", "")
+		a.warnings.Add(last, 1, "Later writes are logged as statements. What they changed through triggers, views or functions is not looked through.", "")
 	}
 }
 
@@ -135,18 +129,17 @@ func (a *Analysis) assessDamage(found *survey) {
 		if _, explained := slices.BinarySearch(found.Explained, p.Seq); explained || p.Severity != model.Damage {
 			continue
 		}
-		at := place{p.Seq, p.File, p.Position}
 		file := &a.log.Files[a.log.Blocks[min(a.log.BlockOf(max(p.Seq, 0)), len(a.log.Blocks)-1)].Start.File]
 		first, selected := found.First[file.Server]
 		earlier := !selected || p.Seq < first
 		stillWritten := file.InUse && p.Seq == file.EndSeq-1 && file.Index == a.log.Servers[file.Server].End-1
 		if stillWritten || earlier && (placed || p.Seq < found.From) {
-			a.warnings.add(at, 1, "The logs are damaged or incomplete outside the selection: "+p.Message, "")
+			a.warnings.Add(finding.Of(p), 1, "The logs are damaged or incomplete outside the selection: "+p.Message, "")
 		} else {
-			a.obstacles.add(at, 1, "Damage may hide selected changes or later writes: "+p.Message, helpLogs)
+			a.obstacles.AddDamage(p)
 		}
 	}
 	if a.log.OmittedProblems > 0 {
-		a.obstacles.add(nowhere(), 1, "The logs have more problems than can be assessed.", helpLogs)
+		a.obstacles.AddOmittedProblems()
 	}
 }

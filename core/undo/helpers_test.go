@@ -10,6 +10,7 @@ import (
 	"binlens/core/decode"
 	"binlens/core/filter"
 	"binlens/core/filter/term"
+	"binlens/core/finding"
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/show"
@@ -120,7 +121,7 @@ func (s *story) wantChecksums(database string, want map[string]string) {
 func findings(list []model.UndoFinding) string {
 	var text strings.Builder
 	for _, f := range list {
-		fmt.Fprintln(&text, undo.Describe(f))
+		fmt.Fprintln(&text, finding.Describe(f))
 	}
 	return text.String()
 }

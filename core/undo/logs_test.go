@@ -52,7 +52,7 @@ func TestWhatTheLogsLackRulesOutAScript(t *testing.T) {
 		"rows":        {fixture.Get(t, "mysql-8.4/statement").Logs, everyRow, "is logged as a statement"},
 		"a verdict":   {fixture.Get(t, "mysql-8.4/no-ddl").Logs, "id = 1", "does not tell whether some changes match"},
 		"a file":      {slices.Delete(slices.Clone(rotation), 1, 2), everyRow, "is missing between"},
-		"one history": {slices.Concat(fixture.Get(t, "mysql-8.4/gtid").Logs, fixture.Get(t, "mariadb-11.8/gtid").Logs), everyRow, "the logs of 2 servers"},
+		"one history": {slices.Concat(fixture.Get(t, "mysql-8.4/gtid").Logs, fixture.Get(t, "mariadb-11.8/gtid").Logs), everyRow, "the logs of several servers"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			wantRefusal(t, planOf(t, opened.Paths(t, c.paths...), c.filter, model.UndoOptions{}), c.obstacle)

@@ -90,7 +90,9 @@ func (w *statementWriter) appendMove(dst []byte, s *step, m move) ([]byte, error
 }
 
 func (p *Plan) summarise(restored int64) {
-	p.Tables, p.Obstacles, p.Warnings = p.tables, p.obstacles.list(), p.warnings.list()
+	obstacles := p.triggerObstacles()
+	obstacles.Merge(p.obstacles)
+	p.Tables, p.Obstacles, p.Warnings = p.tables, obstacles.Sorted(), p.warnings.Sorted()
 	if restored > 0 {
 		p.Warnings = append(p.Warnings, model.UndoFinding{Seq: model.NoEvent,
 			Text: fmt.Sprintf("Later writes have already put the earlier values back in %s. Those values are left as they are.", format.Plural(restored, "row"))})

@@ -8,7 +8,7 @@ import (
 
 	"binlens/core/decode"
 	"binlens/core/filter"
-	"binlens/core/format"
+	"binlens/core/finding"
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/rows"
@@ -41,20 +41,10 @@ type ref struct {
 
 func (r ref) String() string { return strconv.FormatInt(r.Seq, 10) + "." + strconv.Itoa(r.Row) }
 
-// place is where an event is.
-type place struct {
-	Seq      int64
-	File     string
-	Position int64
-}
+type place = finding.Place
 
-func placeOf(e *decode.Event) place { return place{e.Seq, e.File.Name, e.RowsPosition()} }
-
-func (p place) String() string {
-	if p.File == "" {
-		return ""
-	}
-	return format.Place(p.File, p.Position)
+func placeOf(e *decode.Event) place {
+	return place{Seq: e.Seq, File: e.File.Name, Position: e.RowsPosition()}
 }
 
 const anyServer = -1

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"binlens/core/dml"
+	"binlens/core/finding"
 	"binlens/core/format"
 	"binlens/core/index"
 	"binlens/core/show"
@@ -29,6 +30,8 @@ const (
 		"SET autocommit = IF(@ok, 'ON', @result);\nSET autocommit = 1, @ok = NULL;\n-- End of the undo script.\n"
 	rollsBackSQL = "SET @row = IF(@ok, '%s, which is missing or cannot roll back', @row), @ok = @ok AND EXISTS (SELECT 1 FROM information_schema.TABLES t " +
 		"JOIN information_schema.ENGINES e ON e.ENGINE = t.ENGINE WHERE t.TABLE_SCHEMA = %s AND t.TABLE_NAME = %s AND e.TRANSACTIONS = 'YES');\n"
+	generatedSQL = "SET @generated = %s;\n" +
+		"SET @row = IF(@ok, CONCAT('%s.', @generated, ', a generated column: write the script again with a schema dump'), @row), @ok = @ok AND @generated IS NULL;\n"
 )
 
 // script writes a plan. A failed write shows at the next flush.
@@ -85,7 +88,7 @@ func (s *script) writeHead() {
 		s.comment("PARTIAL UNDO: this script is incomplete, or could not be checked against all later writes.")
 	}
 	for _, f := range s.Obstacles {
-		s.comment("  %s", Describe(f))
+		s.comment("  %s", finding.Describe(f))
 	}
 	if s.Undecided > 0 {
 		s.comment("INCOMPLETE UNDO: %s with undecided conflicts left alone. See below.", format.Plural(s.Undecided, "row"))
@@ -101,7 +104,7 @@ func (s *script) writeHead() {
 	}
 	s.comment("Run it in a session of its own: mysql < undo.sql")
 	for _, f := range s.Warnings {
-		s.comment("Warning: %s", Describe(f))
+		s.comment("Warning: %s", finding.Describe(f))
 	}
 	for c := range s.ConflictsFrom(0, show.Options{}) {
 		for _, line := range DescribeConflict(c) {
@@ -112,6 +115,9 @@ func (s *script) writeHead() {
 	for _, id := range s.transactional {
 		s.print(fmt.Sprintf(rollsBackSQL, dml.AppendInert(nil, []byte(id.String())),
 			value.AppendSQLString(nil, []byte(id.DB)), value.AppendSQLString(nil, []byte(id.Name))))
+	}
+	for _, id := range sortedTables(s.assigned) {
+		s.print(fmt.Sprintf(generatedSQL, s.assigned[id].AppendGenerated(nil, id.DB, id.Name), dml.AppendInert(nil, []byte(id.String()))))
 	}
 }
 

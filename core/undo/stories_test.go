@@ -119,12 +119,43 @@ func exactness() []tale {
 			"!UPDATE t SET bal = 0; DELETE FROM t WHERE id = 2; INSERT INTO t VALUES (3,0,'c')", "UPDATE t SET note = 'x' WHERE id = 1"}},
 		{name: "blob left out of the image", want: "1,10,text", sql: []string{"CREATE TABLE t (id INT PRIMARY KEY, bal INT, b TEXT)", "INSERT INTO t VALUES (1,10,'text')",
 			mistake + with("binlog_row_image", "SET binlog_row_image = NOBLOB; UPDATE t SET bal = 0")}},
-		{name: "trigger", want: "1,10,a 2,20,b", warnings: []string{"Triggers on d.t fire again", "audited"},
-			sql: accounts("CREATE TABLE audit (id INT)", "CREATE TRIGGER audited AFTER INSERT ON t FOR EACH ROW INSERT INTO audit VALUES (NEW.id)", "!DELETE FROM t")},
-		{name: "cascade not logged", only: func(in dbtest.Install) bool { return !logsCascades(in) }, sql: families("!DELETE FROM p WHERE id = 1"), want: "8,2", warnings: []string{"cascade to d.t"}},
-		{name: "cascade logged", only: logsCascades, sql: families("!DELETE FROM p WHERE id = 1"), want: "7,1 8,2", warnings: []string{"cascade to d.t"}},
-		{name: "cascaded key", sql: families("!UPDATE p SET id = 5 WHERE id = 1", "INSERT INTO t VALUES (9,5)"), want: "7,1 8,2 9,1", warnings: []string{"cascade to d.t"}},
-		{name: "foreign keys were off", want: "7,1 8,2", warnings: []string{"cascade"},
+	}
+}
+
+func audited(when string, more ...string) []string {
+	return accounts(append([]string{"CREATE TABLE audit (id INT)", "CREATE TRIGGER audited AFTER " + when + " ON t FOR EACH ROW INSERT INTO audit VALUES (1)"}, more...)...)
+}
+
+func orphans(more ...string) []string {
+	return append([]string{
+		"CREATE TABLE p (id INT PRIMARY KEY, n INT)", "INSERT INTO p VALUES (1,0),(2,0)",
+		"CREATE TABLE t (id INT PRIMARY KEY, p INT, CONSTRAINT f FOREIGN KEY (p) REFERENCES p (id) ON UPDATE SET NULL)", "INSERT INTO t VALUES (7,1),(8,2)",
+	}, more...)
+}
+
+// linked has triggers and cascades, which are obstacles only where they make the result wrong.
+func linked() []tale {
+	const audits = "SELECT COUNT(*) FROM audit"
+	unlogged := func(in dbtest.Install) bool { return !logsCascades(in) }
+	fires, lost := []string{"Triggers on d.t fire", "audited"}, []string{"cascaded to d.t"}
+	return []tale{
+		{name: "trigger fires", query: audits, want: "2", obstacles: fires, sql: audited("INSERT", "!DELETE FROM t")},
+		{name: "trigger fires again", query: audits, want: "2", obstacles: fires, sql: audited("UPDATE", "!UPDATE t SET bal = 0")},
+		{name: "trigger made later", query: audits, want: "1", obstacles: fires, sql: accounts("!INSERT INTO t VALUES (3,0,'c')", "CREATE TABLE audit (id INT)",
+			"CREATE TRIGGER audited AFTER DELETE ON t FOR EACH ROW INSERT INTO audit VALUES (1)")},
+		{name: "trigger of another operation", query: audits, want: "0", sql: audited("DELETE", "!DELETE FROM t")},
+		{name: "cascade not logged", only: unlogged, sql: families("!DELETE FROM p WHERE id = 1"), want: "8,2", obstacles: lost},
+		{name: "cascade logged", only: logsCascades, sql: families("!DELETE FROM p WHERE id = 1"), want: "7,1 8,2"},
+		{name: "cascade made later", want: "7,1", sql: []string{"CREATE TABLE p (id INT PRIMARY KEY)", "INSERT INTO p VALUES (1),(2)", "!DELETE FROM p WHERE id = 2",
+			"CREATE TABLE t (id INT, p INT, FOREIGN KEY (p) REFERENCES p (id) ON DELETE CASCADE)", "INSERT INTO t VALUES (7,1)"}},
+		{name: "cascaded key", sql: families("!UPDATE p SET id = 5 WHERE id = 1", "INSERT INTO t VALUES (9,5)"), want: "7,1 8,2 9,1"},
+		{name: "cascaded key, child renamed", only: unlogged, sql: families("!UPDATE p SET id = 5 WHERE id = 1", "RENAME TABLE t TO u"), query: "SELECT * FROM u", want: "7,1 8,2"},
+		{name: "cascaded key, foreign key dropped", only: unlogged, want: "7,5 8,2", obstacles: lost,
+			sql: families("!UPDATE p SET id = 5 WHERE id = 1", "ALTER TABLE t DROP FOREIGN KEY t_ibfk_1")},
+		{name: "key cleared", only: unlogged, sql: orphans("!UPDATE p SET id = 5 WHERE id = 1"), want: "7,NULL 8,2", obstacles: lost},
+		{name: "key cleared and logged", only: logsCascades, sql: orphans("!UPDATE p SET id = 5 WHERE id = 1"), want: "7,1 8,2"},
+		{name: "other column of a parent", sql: orphans("!UPDATE p SET n = 5"), want: "7,1 8,2"},
+		{name: "foreign keys were off", want: "7,1 8,2",
 			sql: families(mistake + with("foreign_key_checks", "SET foreign_key_checks = 0; DELETE FROM p; DELETE FROM t"))},
 	}
 }
@@ -168,7 +199,7 @@ func obstacles() []tale {
 			"ALTER TABLE t PARTITION BY RANGE (id) (PARTITION a VALUES LESS THAN (2), PARTITION b VALUES LESS THAN MAXVALUE)",
 			"!UPDATE t SET bal = 0 WHERE id = 2", "ALTER TABLE t TRUNCATE PARTITION a")},
 		{name: "later children", sql: families("!INSERT INTO p VALUES (3)", "INSERT INTO t VALUES (9,2)"), want: "7,1 8,2 9,2",
-			obstacles: []string{"cascades to d.t, which was written later"}, warnings: []string{"cascade"}},
+			obstacles: []string{"cascades to d.t, which was written later"}},
 	}
 }
 
@@ -176,7 +207,7 @@ func TestStories(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, in dbtest.Install) {
 		t.Parallel()
 		db := dbtest.Start(t, in)
-		for _, tale := range slices.Concat(laterWrites(), clashes(), exactness(), laterDDL(), obstacles()) {
+		for _, tale := range slices.Concat(laterWrites(), clashes(), exactness(), linked(), laterDDL(), obstacles()) {
 			if tale.only == nil || tale.only(in) {
 				t.Run(tale.name, func(t *testing.T) { tale.check(t, db) })
 			}

@@ -4,8 +4,9 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
+	"binlens/core/dml"
+	"binlens/core/finding"
 	"binlens/core/index"
 	"binlens/core/model"
 )
@@ -22,7 +23,7 @@ type survey struct {
 	From   int64
 	Blocks []int // with changes to undo
 
-	Obstacles, Warnings findings
+	Obstacles, Warnings finding.List
 	// Explained lists damage that is known to concern one table only.
 	Explained []int64
 	// Head and Tail are the first and last transaction with rows, which may go on in other blocks.
@@ -38,11 +39,12 @@ type tableSurvey struct {
 	LastKept, LastStored int64
 	Opaque               place
 
-	Identities         []string // the different sets of columns that identify its rows
-	Triggers, Cascades []string
-	Undefined          bool // it has names, but no definition
-	Secret             bool // it has columns that are hidden until revealed
-	Final              bool // its engine cannot roll back
+	Identities []string // the different sets of columns that identify its rows
+	Links      links
+	Assigned   dml.Assigned // what the script assigns, if it is Undefined
+	Undefined  bool         // it has names, but no definition
+	Secret     bool         // it has columns that are hidden until revealed
+	Final      bool         // its engine cannot roll back
 }
 
 func (t *tableSurvey) changes() int64 { return t.Inserts + t.Updates + t.Deletes }
@@ -87,8 +89,8 @@ func (s *survey) merge(o *survey) {
 		s.begin(server, txn)
 	}
 	s.Blocks, s.Explained = append(s.Blocks, o.Blocks...), append(s.Explained, o.Explained...)
-	s.Obstacles.merge(o.Obstacles)
-	s.Warnings.merge(o.Warnings)
+	s.Obstacles.Merge(o.Obstacles.Sorted())
+	s.Warnings.Merge(o.Warnings.Sorted())
 	s.addShare(o.Head)
 	s.addShare(o.Tail)
 }
@@ -107,7 +109,7 @@ func (s *survey) addShare(o share) {
 		s.Head = *t
 	}
 	if t.Selected && t.Kept {
-		s.Warnings.add(t.At, 0, "The selection holds only part of a transaction. Its other changes stay.", "")
+		s.Warnings.Add(t.At, 0, "The selection holds only part of a transaction. Its other changes stay.", "")
 	}
 }
 
@@ -120,26 +122,19 @@ func (t *tableSurvey) merge(o *tableSurvey) {
 	if o.Opaque.Seq > t.Opaque.Seq {
 		t.Opaque = o.Opaque
 	}
-	t.Columns, t.Triggers, t.Cascades = union(t.Columns, o.Columns), union(t.Triggers, o.Triggers), union(t.Cascades, o.Cascades)
-	t.Identities = union(t.Identities, o.Identities)
+	t.Links.merge(&o.Links)
+	t.Assigned.Add(o.Assigned...)
+	t.Columns, t.Identities = union(t.Columns, o.Columns), union(t.Identities, o.Identities)
 	t.Undefined, t.Secret, t.Final = t.Undefined || o.Undefined, t.Secret || o.Secret, t.Final || o.Final
 }
 
-func union(names, more []string) []string {
+func union[T comparable](names, more []T) []T {
 	for _, name := range more {
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	return names
-}
-
-// losesRowsWith reports whether deleting a row of the table also deletes or alters rows of another.
-func (t *tableSurvey) losesRowsWith(child tableID) bool {
-	return slices.ContainsFunc(t.Cascades, func(cascade string) bool {
-		rule, found := strings.CutPrefix(cascade, child.String()+" (")
-		return found && strings.Contains(rule, "ON DELETE")
-	})
 }
 
 // surveyLog surveys the blocks that the filter may match, and then the later
@@ -176,8 +171,8 @@ func (s *survey) relevantTables(log *index.Log) []bool {
 		if t.changes() > 0 {
 			names[id.String()] = true
 		}
-		for _, cascade := range t.Cascades {
-			names[cascade[:max(strings.LastIndex(cascade, " ("), 0)]] = true
+		for _, cascade := range t.Links.Cascades {
+			names[tableID{DB: cascade.DB, Name: cascade.Child}.String()] = true
 		}
 	}
 	return markTables(log, names)

@@ -1,6 +1,7 @@
 package undo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"binlens/core/decode"
 	"binlens/core/dml"
 	"binlens/core/event"
+	"binlens/core/finding"
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/rowkey"
@@ -17,9 +19,6 @@ import (
 	"binlens/core/sqltext"
 	"binlens/core/value"
 )
-
-// hasTriggers is a flag of MariaDB's table maps.
-const hasTriggers = 1 << 14
 
 func surveyJob() index.Job[scope, *survey] {
 	return index.Job[scope, *survey]{Name: "undo-survey", Run: func(ctx context.Context, part *index.Part, s scope) (*survey, error) {
@@ -53,7 +52,10 @@ type seenTable struct {
 	text      *dml.Table // nil with the reason in err
 	err       error
 	described bool
-	changed   []bool // columns that are already in Columns
+	undefined bool
+	// eachUpdate says that it matters which columns an update changed.
+	eachUpdate bool
+	changed    []bool // columns that are already in Columns
 }
 
 func (v *surveyor) visit(e *decode.Event, p picks) error {
@@ -63,14 +65,13 @@ func (v *surveyor) visit(e *decode.Event, p picks) error {
 		v.addDamaged(e, p)
 	case e.RowCount == 0 && !isStatement:
 	case p.sequence:
-		v.Warnings.add(placeOf(e), 1, fmt.Sprintf("The sequence %s stays where it is, as an AUTO_INCREMENT counter does.", tableOf(e)), "")
+		v.Warnings.Add(placeOf(e), 1, fmt.Sprintf("The sequence %s stays where it is, as an AUTO_INCREMENT counter does.", tableOf(e)), "")
 	case e.Outcome != model.Committed:
 		v.addUncommitted(e, p)
 	default:
 		if p.undecided {
 			v.begin(e.File.Server, e.Seq)
-			v.Obstacles.add(placeOf(e), 1, "The log does not tell whether some changes match the filter.",
-				"Name a table in the filter, add table definitions, or select by transaction.")
+			v.Obstacles.AddUndecided(placeOf(e), 1)
 		}
 		if isStatement {
 			v.addStatement(e, p.any)
@@ -94,7 +95,7 @@ func (v *surveyor) addDamaged(e *decode.Event, p picks) {
 	}
 	if p.any || p.undecided {
 		v.begin(e.File.Server, e.Seq)
-		v.Obstacles.add(placeOf(e), 1, e.Problem, helpLogs)
+		v.Obstacles.Add(placeOf(e), 1, e.Problem, finding.HelpLogs)
 	}
 	v.table(tableOf(e)).Opaque = placeOf(e)
 }
@@ -103,12 +104,9 @@ func (v *surveyor) addUncommitted(e *decode.Event, p picks) {
 	switch {
 	case e.Outcome == model.OutcomeUnknown && p.any:
 		v.begin(e.File.Server, e.Seq)
-		v.Obstacles.add(placeOf(e), 1, "The logs do not tell whether some selected changes were committed.", helpLogs)
-	case e.Outcome == model.RolledBack && p.any:
-		v.Warnings.add(placeOf(e), int64(max(p.rows.Count, 1)), "Changes that were rolled back need no undo, and are left out.", "")
+		v.Obstacles.AddUnknownOutcome(placeOf(e))
 	case p.any:
-		v.Warnings.add(placeOf(e), int64(max(p.rows.Count, 1)), fmt.Sprintf("Changes that are %s are left out.", e.Outcome),
-			"If they were committed afterwards, add the later logs.")
+		v.Warnings.AddUncommitted(placeOf(e), int64(max(p.rows.Count, 1)), e.Outcome)
 	}
 	if e.Outcome == model.OutcomeUnknown && e.Table != nil {
 		v.table(tableOf(e)).Opaque = placeOf(e)
@@ -131,7 +129,7 @@ func (v *surveyor) addStatement(e *decode.Event, selected bool) {
 		if len(tables) > 0 && !routine {
 			subject = " on " + tableID{DB: tables[0].DB, Name: tables[0].Name}.String()
 		}
-		v.Obstacles.add(placeOf(e), 1, fmt.Sprintf("%s%s is logged as a statement, without rows, and cannot be undone.", verbName(e.Verb), subject), helpBackup)
+		v.Obstacles.Add(placeOf(e), 1, fmt.Sprintf("%s%s is logged as a statement, without rows, and cannot be undone.", verbName(e.Verb), subject), helpBackup)
 		if what != empties {
 			return
 		}
@@ -162,6 +160,8 @@ func (v *surveyor) tableAt(e *decode.Event) *seenTable {
 		if v.last = v.seen[e.Table]; v.last == nil {
 			v.last = &seenTable{tableSurvey: v.table(tableOf(e)), logged: e.Table}
 			v.last.text, v.last.err = dml.Prepare(e.Table)
+			v.last.undefined = !e.Table.Defined()
+			v.last.eachUpdate = v.wantColumns || v.last.undefined || slices.ContainsFunc(e.Table.Cascades, isIrreversible)
 			v.seen[e.Table] = v.last
 			v.last.addIdentity()
 		}
@@ -184,13 +184,13 @@ func (t *seenTable) addIdentity() {
 func (v *surveyor) addRows(e *decode.Event, p picks) (err error) {
 	t := v.tableAt(e)
 	before, kept := t.changes(), !p.any || p.rows.Count < e.RowCount
-	v.addShare(share{Txn: e.Txn.Seq, At: place{e.Txn.Seq, e.File.Name, e.File.Position(e.Txn.Offset)}, Selected: p.any, Kept: kept})
+	v.addShare(share{Txn: e.Txn.Seq, At: place{Seq: e.Txn.Seq, File: e.File.Name, Position: e.File.Position(e.Txn.Offset)}, Selected: p.any, Kept: kept})
 	switch {
 	case !p.any:
 	case t.err != nil:
 		kept = true
-		v.Obstacles.addUnwritable(placeOf(e), int64(p.rows.Count), e.Table, t.err)
-	case surelyWritable(t.text, e) && (e.Op != event.Update || !v.wantColumns):
+		v.addUnwritable(placeOf(e), int64(p.rows.Count), e.Table, t.err)
+	case surelyWritable(t.text, e) && (e.Op != event.Update || !t.eachUpdate):
 		t.count(e.Op != event.Insert, e.Op != event.Delete, p.rows.Count)
 	default:
 		kept = !v.addEachRow(e, p, t) || kept
@@ -205,11 +205,19 @@ func (v *surveyor) addRows(e *decode.Event, p picks) (err error) {
 			t.First = e.Seq
 		}
 		t.describe()
+		if e.Op == event.Delete {
+			t.addDelete(e)
+		}
 	}
 	if kept {
 		t.keep(e)
 	}
 	return err
+}
+
+func (v *surveyor) addUnwritable(at place, count int64, t *rows.Table, err error) {
+	text, help := finding.Unwritable(t, err)
+	v.Obstacles.Add(at, count, text, cmp.Or(help, helpBackup))
 }
 
 // addEachRow counts the selected rows that have a statement, and reports whether all do.
@@ -224,15 +232,15 @@ func (v *surveyor) addEachRow(e *decode.Event, p picks, t *seenTable) (all bool)
 		if !sure {
 			var err error
 			if v.scratch, err = v.writer.appendUndo(v.scratch[:0], t.text, &v.rows.Row, &s); err != nil {
-				v.Obstacles.addUnwritable(s.at, 1, e.Table, err)
+				v.addUnwritable(s.at, 1, e.Table, err)
 				all = false
 				continue
 			}
 		}
 		before, after := rowkey.Current(e.Table, &v.rows.Row)
 		t.count(before != nil, after != nil, 1)
-		if v.wantColumns && before != nil && after != nil {
-			t.addColumns(before, after)
+		if t.eachUpdate && before != nil && after != nil {
+			t.addUpdate(e, before, after)
 		}
 	}
 	return all
@@ -249,7 +257,16 @@ func (t *seenTable) count(existed, exists bool, n int) {
 	}
 }
 
-func (t *seenTable) addColumns(before, after []value.Value) {
+func (t *seenTable) addDelete(e *decode.Event) {
+	if t.Links.addDelete(t.logged, e.Rows.Flags); t.undefined {
+		t.Assigned.AddInserted(t.text, e.Rows.Before)
+	}
+}
+
+func (t *seenTable) addUpdate(e *decode.Event, before, after []value.Value) {
+	if t.Links.addUpdate(t.logged, e.Rows.Flags, func(i int) bool { return differs(&before[i], &after[i]) }); t.undefined {
+		t.Assigned.AddUpdated(t.text, before, after)
+	}
 	if t.changed == nil {
 		t.changed = make([]bool, len(before))
 	}
@@ -270,11 +287,8 @@ func (t *seenTable) describe() {
 		return
 	}
 	t.described = true
-	t.Triggers, t.Cascades = union(t.Triggers, t.logged.Triggers), union(t.Cascades, t.logged.Cascades)
-	if t.logged.MariaDB && t.logged.Flags&hasTriggers != 0 && len(t.logged.Triggers) == 0 {
-		t.Triggers = union(t.Triggers, []string{"some whose definitions are not in the logs"})
-	}
-	t.Undefined = t.Undefined || !slices.ContainsFunc(t.logged.Columns, func(c value.Column) bool { return c.Declared != "" })
+	t.Links.describe(t.logged)
+	t.Undefined = t.Undefined || t.undefined
 	t.Secret = t.Secret || show.Options{}.HidesAny(t.logged)
 	switch strings.ToUpper(t.logged.Engine) {
 	case "MYISAM", "ARIA", "MEMORY", "HEAP", "CSV", "ARCHIVE", "MERGE", "MRG_MYISAM":

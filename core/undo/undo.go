@@ -17,7 +17,9 @@ import (
 	"slices"
 
 	"binlens/core/decode"
+	"binlens/core/dml"
 	"binlens/core/filter"
+	"binlens/core/finding"
 	"binlens/core/index"
 	"binlens/core/model"
 	"binlens/core/pool"
@@ -45,10 +47,12 @@ type Analysis struct {
 	blocks []int // that hold the changes to undo, in order
 
 	tables              []model.UndoTable
-	obstacles, warnings findings
-	secret              bool             // a table has columns that are hidden until revealed
-	transactional       []tableID        // the tables that are taken to roll back
-	followed            map[tableID]bool // those that have contested rows
+	obstacles, warnings finding.List
+	secret              bool                     // a table has columns that are hidden until revealed
+	transactional       []tableID                // the tables that are taken to roll back
+	triggered           map[tableID]*tableSurvey // those that have triggers
+	assigned            map[tableID]dml.Assigned // for those whose generated columns are unknown
+	followed            map[tableID]bool         // those that have contested rows
 	rows                []*row
 	steps               []*step // of all rows, oldest first
 }

@@ -9,6 +9,7 @@ import (
 	"binlens/core/filter"
 	"binlens/core/filter/term"
 	"binlens/core/model"
+	"binlens/core/rows"
 	"binlens/core/sqltext"
 )
 
@@ -57,10 +58,10 @@ func (r *report) tableTerm() string {
 }
 
 func (r *report) cascadingParents() (parents []string) {
-	child := r.plan.table.DB + "." + r.plan.table.Name + " ("
+	isChild := func(c rows.Cascade) bool { return c.DB == r.plan.table.DB && c.Child == r.plan.table.Name }
 	for _, t := range filter.Tables(r.log) {
 		name := t.DB + "." + t.Name
-		if !slices.Contains(parents, name) && slices.ContainsFunc(t.Cascades, func(c string) bool { return strings.HasPrefix(c, child) }) {
+		if !slices.Contains(parents, name) && slices.ContainsFunc(t.Cascades, isChild) {
 			parents = append(parents, name)
 		}
 	}
