@@ -18,8 +18,8 @@ import (
 	"binlens/internal/site"
 )
 
-// downloadBudget keeps the first load, gzipped, from growing. The goal is 4.5 MB: see docs/performance.md.
-const downloadBudget = 5_200_000
+// downloadBudget is the most that the first load may be, gzipped.
+const downloadBudget = 4_500_000
 
 var productRelease = sync.OnceValues(func() (site.Files, error) {
 	build, err := site.Compile(site.Product)

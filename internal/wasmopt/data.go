@@ -18,17 +18,17 @@ func joinData(section []byte) ([]byte, error) {
 		}
 		bytes, gap := in.take(in.number()), -1
 		if n := len(segments); n > 0 {
-			gap = address.operand - segments[n-1].address - len(segments[n-1].bytes)
+			gap = int(address.operand) - segments[n-1].address - len(segments[n-1].bytes)
 		}
 		if gap < 0 || gap > widestGap {
-			segments, gap = append(segments, dataSegment{address: address.operand}), 0
+			segments, gap = append(segments, dataSegment{address: int(address.operand)}), 0
 		}
 		last := &segments[len(segments)-1]
 		last.bytes = append(append(last.bytes, make([]byte, gap)...), bytes...)
 	}
 	out := appendNumber(nil, len(segments))
 	for _, s := range segments {
-		out = appendSized(append(appendConstant(append(out, 0, opI32Const), s.address), opEnd), s.bytes)
+		out = appendSized(append(appendConstant(append(out, 0, opI32Const), int64(s.address)), opEnd), s.bytes)
 	}
 	return out, in.err
 }

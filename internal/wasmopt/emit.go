@@ -3,63 +3,62 @@ package wasmopt
 import "slices"
 
 type emitter struct {
-	f   *function
-	out []byte
-	// labels has, for each open block or loop but the one that unwinds, the segment that a branch to it reaches.
-	labels []*segment
+	f *function
+	b *body
+	// reaches has, for each segment's label, the innermost open block or loop that leads to it.
+	// For Go's other labels it has 0.
+	reaches []int64
 }
 
-func emit(f *function, root *region) []byte {
-	e := &emitter{f: f, out: slices.Clone(f.head)}
-	if f.unwinds {
-		e.out = append(e.out, opBlock, noResult)
+// emit replaces the code of b.
+func emit(b *body, f *function, root *region) {
+	e := &emitter{f: f, b: b, reaches: make([]int64, b.labels)}
+	b.code = b.code[:len(f.head)] // the segments have copies of the rest
+	if f.unwind != none {
+		e.add(with(opBlock, f.unwind))
 	}
 	e.region(root)
-	e.out = append(e.out, opUnreachable)
-	if f.unwinds {
-		e.out = append(e.out, opEnd, opI32Const, 1)
+	e.add(plain(opUnreachable))
+	if f.unwind != none {
+		e.add(with(opEnd, f.unwind), with(opI32Const, 1))
 	}
-	return append(e.out, opEnd)
 }
+
+func (e *emitter) add(code ...instruction) { e.b.code = append(e.b.code, code...) }
 
 // region writes one block for each item, which ends where the item starts.
 func (e *emitter) region(r *region) {
-	for _, it := range slices.Backward(r.items) {
-		e.open(opBlock, it.segment)
+	blocks := make([]int64, len(r.items))
+	for i, it := range slices.Backward(r.items) {
+		blocks[i] = e.b.newLabel()
+		e.add(with(opBlock, blocks[i]))
+		if it.segment != r.head {
+			e.reaches[it.segment.label] = blocks[i]
+		}
 	}
-	e.resume(r)
+	e.resume(r, blocks)
 	if r.parent == nil {
-		e.branch(opBr, e.f.segments[0], 0)
+		e.add(with(opBr, e.reaches[e.f.segments[0].label]))
 	}
 	for i, it := range r.items {
-		e.close()
-		if it.loop != nil {
-			e.open(opLoop, it.segment)
-			e.region(it.loop)
-			e.close()
+		e.add(with(opEnd, blocks[i]))
+		if it.loop == nil {
+			e.segment(it.segment)
 			continue
 		}
-		var next *segment
-		if i+1 < len(r.items) {
-			next = r.items[i+1].segment
-		}
-		e.segment(it.segment, next)
+		loop := e.b.newLabel()
+		e.reaches[it.segment.label] = loop
+		e.add(with(opLoop, loop))
+		e.region(it.loop)
+		e.add(with(opEnd, loop))
 	}
-}
-
-func (e *emitter) open(op byte, to *segment) {
-	e.out, e.labels = append(e.out, op, noResult), append(e.labels, to)
-}
-
-func (e *emitter) close() {
-	e.out, e.labels = append(e.out, opEnd), e.labels[:len(e.labels)-1]
 }
 
 // resume takes a goroutine that is resuming to the item that holds its place.
-// Local 0 is that place until it gets there, and 0 at all other times.
-func (e *emitter) resume(r *region) {
-	first := -1
-	var items []int
+// placeLocal is that place until it gets there, and 0 at all other times.
+func (e *emitter) resume(r *region, blocks []int64) {
+	first := none
+	var labels []int64
 	for place, index := range e.f.table {
 		s := e.f.segments[index]
 		if !s.resumable {
@@ -69,48 +68,28 @@ func (e *emitter) resume(r *region) {
 		if i < 0 {
 			continue
 		}
-		if first < 0 {
+		if first == none {
 			first = place
 		}
 		// The places in between are never asked for.
-		items = append(items, slices.Repeat([]int{i}, place-first+1-len(items))...)
+		labels = append(labels, slices.Repeat(blocks[i:i+1], place-first+1-len(labels))...)
 	}
-	if first < 0 {
+	if first == none {
 		return
 	}
-	e.out = append(e.out, opLocalGet, 0, opIf, noResult, opLocalGet, 0, opI32Const)
-	e.out = append(appendConstant(e.out, first), opI32Sub, opBrTable)
-	e.out = appendNumber(e.out, len(items)-1)
-	for _, i := range items {
-		e.out = appendNumber(e.out, i+1)
-	}
-	e.out = append(e.out, opEnd)
+	resuming := e.b.newLabel()
+	e.add(with(opLocalGet, placeLocal), with(opIf, resuming), with(opLocalGet, placeLocal), with(opI32Const, first), plain(opI32Sub),
+		e.b.newTable(labels), with(opEnd, resuming))
 }
 
-func (e *emitter) segment(s, next *segment) {
+func (e *emitter) segment(s *segment) {
 	if s.resumable {
-		e.out = append(e.out, opI32Const, 0, opLocalSet, 0)
+		e.add(with(opI32Const, 0), with(opLocalSet, placeLocal))
 	}
-	for _, p := range s.pieces {
-		e.out = append(e.out, p.code...)
-		switch {
-		case p.target == toNowhere:
-		case p.target == toUnwind:
-			e.out = appendNumber(append(e.out, p.op), len(e.labels)+p.depth)
-		case p.depth > 0 || e.f.segments[p.target] != next:
-			e.branch(p.op, e.f.segments[p.target], p.depth)
-		default:
-			return // falls through, and any code after a jump is dead
+	for _, i := range s.code {
+		if i.op == opBr && e.reaches[i.operand] != 0 {
+			i.operand = e.reaches[i.operand]
 		}
+		e.add(i)
 	}
-}
-
-func (e *emitter) branch(op byte, to *segment, depth int) {
-	for i, l := range slices.Backward(e.labels) {
-		if l == to {
-			e.out = appendNumber(append(e.out, op), len(e.labels)-1-i+depth)
-			return
-		}
-	}
-	panic("wasmopt: a branch has no label, although every loop has one way in")
 }

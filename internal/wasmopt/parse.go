@@ -2,7 +2,7 @@ package wasmopt
 
 import "slices"
 
-// Go writes a function like this, where local 0 says where to go next:
+// Go writes a function like this, where placeLocal says where to go next:
 //
 //	block                 leaving it unwinds the stack (only if it calls)
 //	  loop                (only if it jumps)
@@ -14,16 +14,18 @@ import "slices"
 //	  end; unreachable
 //	end; i32.const 1
 type function struct {
-	head     []byte // locals and whatever precedes the blocks
-	unwinds  bool
-	table    []int // the segment for each value of local 0
+	head     []instruction // what precedes the blocks
+	unwind   int64         // the label of the outer block, or none
+	table    []int         // the segment for each value of placeLocal
 	segments []*segment
 }
 
-// segment is straight code, apart from the branches that leave it.
+// segment is straight code. A branch that leaves it has another segment's label.
 type segment struct {
-	index  int
-	pieces []piece
+	index   int
+	label   int64
+	code    []instruction
+	targets []int // the segments that it can go to
 	// resumable is set where the runtime may enter: at the start, after a call,
 	// and at a bare call, which is how it runs deferred calls after a recover.
 	resumable bool
@@ -32,127 +34,101 @@ type segment struct {
 	region *region // the innermost loop that holds it
 }
 
-const (
-	toNowhere = -1
-	toUnwind  = -2
-)
-
-// piece is code followed by a branch.
-type piece struct {
-	code   []byte
-	op     byte // opBr or opBrIf
-	target int  // a segment, toUnwind or toNowhere
-	depth  int  // of the branch within its segment
-}
-
 type parser struct {
-	body  []byte
-	code  []instruction
-	f     *function
-	jumps bool
+	code   []instruction
+	f      *function
+	loop   int64 // its label, or none
+	tables [][]int64
 }
 
-func parse(body []byte) (*function, bool) {
-	in := reader{code: body}
-	for groups := in.number(); groups > 0 && in.more(); groups-- {
-		in.number()
-		in.byte()
-	}
-	p := parser{body: body, f: &function{}}
-	for in.more() {
-		p.code = append(p.code, in.instruction())
-	}
-	count := p.prologue()
-	if in.err != nil || count == 0 {
+func parse(b *body) (*function, bool) {
+	p := parser{code: b.code, f: &function{unwind: none}, loop: none, tables: b.tables}
+	if !p.prologue() {
 		return nil, false
 	}
-	for afterCall := true; len(p.f.segments) < count; {
-		s := &segment{index: len(p.f.segments)}
-		code, ok := p.segment(s, count)
-		if !ok {
+	afterCall := true
+	for _, s := range p.f.segments {
+		code := p.segment(s)
+		if !p.link(s, code) {
 			return nil, false
 		}
 		s.resumable = afterCall || startsWithCall(code)
 		afterCall = len(code) > 0 && code[len(code)-1].op == opBrIf
-		p.f.segments = append(p.f.segments, s)
 	}
 	return p.f, true
 }
 
-// prologue reads up to the first segment, and returns the number of segments, or 0.
-func (p *parser) prologue() int {
+// prologue reads up to the first segment.
+func (p *parser) prologue() bool {
 	at := slices.IndexFunc(p.code, func(i instruction) bool { return i.op == opBrTable })
-	if at < 2 || p.code[at-1].op != opLocalGet || p.code[at-1].operand != 0 || p.code[at+1].op != opEnd {
-		return 0
+	if at < 2 || at+1 == len(p.code) || !p.code[at-1].is(opLocalGet, placeLocal) || p.code[at+1].op != opEnd {
+		return false
 	}
-	first := slices.IndexFunc(p.code, opens)
-	p.f.table = p.code[at].labels
-	count := slices.Max(p.f.table) + 1
-	if first < 0 || at-1-first < count || slices.ContainsFunc(p.code[first:at-1], func(i instruction) bool { return !opens(i) }) {
-		return 0
+	// Labels are named in the order that they open, so the innermost has the highest.
+	innermost := int(p.code[at+1].operand)
+	for _, label := range p.tables[p.code[at].operand] {
+		p.f.table = append(p.f.table, innermost-int(label))
+	}
+	first, count := slices.IndexFunc(p.code, instruction.opens), slices.Max(p.f.table)+1
+	if at-1-first != innermost {
+		return false
 	}
 	outer := p.code[first : at-1-count]
-	if p.f.unwinds = len(outer) > 0 && outer[0].op == opBlock; p.f.unwinds {
-		outer = outer[1:]
+	if len(outer) > 0 && outer[0].op == opBlock {
+		p.f.unwind, outer = outer[0].operand, outer[1:]
 	}
-	if p.jumps = len(outer) == 1 && outer[0].op == opLoop; len(outer) > 0 && !p.jumps {
-		return 0
+	if len(outer) > 0 && outer[0].op == opLoop {
+		p.loop, outer = outer[0].operand, outer[1:]
 	}
-	p.f.head, p.code = p.body[:p.code[first].start], p.code[at+2:]
-	return count
+	for index := range count {
+		p.f.segments = append(p.f.segments, &segment{index: index, label: int64(innermost - index)})
+	}
+	p.f.head, p.code = p.code[:first], p.code[at+2:]
+	return len(outer) == 0
 }
-
-func opens(i instruction) bool { return i.op >= opBlock && i.op <= opIf }
 
 // startsWithCall recognises the pushing of a return address: SP - 8.
 func startsWithCall(code []instruction) bool {
-	return len(code) > 2 && code[1].op == opI32Const && code[1].operand == 8 && code[2].op == opI32Sub
+	return len(code) > 2 && code[1].is(opI32Const, 8) && code[2].op == opI32Sub
 }
 
-// segment reads one segment and returns its instructions.
-func (p *parser) segment(s *segment, count int) ([]instruction, bool) {
-	open := count - 1 - s.index // blocks of later segments
-	from, depth := p.code[0].start, 0
-	for n, i := range p.code {
+// segment reads up to the end of the next block of the prologue.
+func (p *parser) segment(s *segment) []instruction {
+	code := p.code
+	n := slices.IndexFunc(code, func(i instruction) bool { return i.op == opEnd && i.operand < s.label })
+	if n < 0 {
+		p.code = nil
+		return code
+	}
+	p.code = code[n+1:]
+	return code[:n]
+}
+
+// link gives the segment its code, with direct branches for jumps and for running into the next one.
+func (p *parser) link(s *segment, code []instruction) bool {
+	s.code = make([]instruction, 0, len(code)+1)
+	jump := func(index int) {
+		s.code, s.targets = append(s.code, with(opBr, p.f.segments[index].label)), append(s.targets, index)
+	}
+	for n, i := range code {
 		switch {
-		case opens(i):
-			depth++
-		case i.op == opEnd && depth > 0:
-			depth--
-		case i.op == opEnd:
-			last := piece{code: p.body[from:i.start], op: opBr, target: s.index + 1}
-			if n > 0 && slices.Contains([]byte{opBr, opReturn, opUnreachable}, p.code[n-1].op) {
-				last.target = toNowhere
-			} else if open == 0 {
-				last.code, last.target = append(slices.Clone(last.code), opUnreachable), toNowhere
-			}
-			code := p.code[:n]
-			s.pieces, p.code = append(s.pieces, last), p.code[n+1:]
-			return code, open == 0 || len(p.code) > 0
 		case i.op == opBrTable:
-			return nil, false
-		case (i.op == opBr || i.op == opBrIf) && i.operand >= depth:
-			leaving, ok := p.branch(n, from, i.operand-depth-open)
-			if !ok {
-				return nil, false
-			}
-			leaving.depth = depth
-			s.pieces, from = append(s.pieces, leaving), i.end
+			return false
+		case !i.branches() || i.operand == p.f.unwind || i.operand > p.f.segments[0].label:
+			s.code = append(s.code, i)
+		case i.is(opBr, p.loop) && n >= 2 && code[n-1].is(opLocalSet, placeLocal) && code[n-2].op == opI32Const:
+			s.code = s.code[:len(s.code)-2]
+			jump(p.f.table[min(int(code[n-2].operand), len(p.f.table)-1)])
+		default:
+			return false
 		}
 	}
-	return nil, false
-}
-
-// branch reads the nth instruction, which goes to the given label beyond the segments' blocks.
-func (p *parser) branch(n, from, label int) (piece, bool) {
-	i := p.code[n]
-	if !p.jumps || label != 0 {
-		unwinds := p.f.unwinds && (p.jumps && label == 1 || !p.jumps && label == 0)
-		return piece{code: p.body[from:i.start], op: i.op, target: toUnwind}, unwinds
+	switch {
+	case len(code) > 0 && code[len(code)-1].leaves():
+	case s.index+1 < len(p.f.segments):
+		jump(s.index + 1)
+	default:
+		s.code = append(s.code, plain(opUnreachable))
 	}
-	if n < 2 || i.op != opBr || p.code[n-1].op != opLocalSet || p.code[n-1].operand != 0 || p.code[n-2].op != opI32Const {
-		return piece{}, false
-	}
-	where := p.code[n-2]
-	return piece{code: p.body[from:where.start], op: opBr, target: p.f.table[min(where.operand, len(p.f.table)-1)]}, true
+	return true
 }

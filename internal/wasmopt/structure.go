@@ -19,16 +19,6 @@ type item struct {
 	loop    *region
 }
 
-func (s *segment) targets() []int {
-	var targets []int
-	for _, p := range s.pieces {
-		if p.target >= 0 {
-			targets = append(targets, p.target)
-		}
-	}
-	return targets
-}
-
 // reversePostorder numbers the segments that can be reached, keeping Go's own order where it can.
 func reversePostorder(segments []*segment) []*segment {
 	var order []*segment
@@ -39,7 +29,7 @@ func reversePostorder(segments []*segment) []*segment {
 			return
 		}
 		seen[s.index] = true
-		for _, t := range slices.Backward(slices.Sorted(slices.Values(s.targets()))) {
+		for _, t := range slices.Backward(slices.Sorted(slices.Values(s.targets))) {
 			visit(segments[t])
 		}
 		order = append(order, s)
@@ -61,7 +51,7 @@ func structure(segments []*segment) (*region, bool) {
 	order := reversePostorder(segments)
 	sources := make([][]*segment, len(segments))
 	for _, s := range order {
-		for _, t := range s.targets() {
+		for _, t := range s.targets {
 			sources[t] = append(sources[t], s)
 		}
 	}

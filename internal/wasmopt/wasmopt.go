@@ -1,76 +1,64 @@
-// Package wasmopt speeds up the WebAssembly that Go's linker writes.
+// Package wasmopt makes the WebAssembly that Go's linker writes faster and smaller.
 //
 // So that a goroutine can resume in the middle of a function, Go wraps each
 // function in one loop around one branch table, and sends every jump through
 // that table. Browsers can then neither keep values in registers nor predict
 // the branches. Module rewrites the jumps as direct branches and real loops,
-// and leaves the table only for resuming. No other instruction is changed, and
-// a function of any other shape is copied as it is.
+// and leaves the table only for resuming (parse.go, structure.go, emit.go).
 //
-// The linker also cuts the data into 100,000 segments to leave out zeros.
-// Joined again, they load faster and compress better.
+// It then shortens calls (calls.go) and other runs of instructions (peephole.go),
+// puts similar functions side by side for gzip (order.go), and joins the data,
+// which the linker cuts into 100,000 segments to leave out zeros (data.go).
+//
+// Memory holds the same bytes as before at every function's entry, so the
+// runtime's stack maps, tracebacks and addresses stay true.
 package wasmopt
 
-import (
-	"encoding/binary"
-	"errors"
-)
+import "slices"
 
-const (
-	preambleSize = 8
-	codeSection  = 10
-	dataSection  = 11
-)
+const preambleSize = 8
 
-var errMalformed = errors.New("the WebAssembly module is malformed")
+type section struct {
+	id      byte
+	content []byte
+}
 
-// Module returns the rewritten module, and how many functions were rewritten.
-func Module(wasm []byte) (out []byte, rewritten int, err error) {
+// Module returns the rewritten module, and in how many functions the jumps were made direct.
+func Module(wasm []byte) (out []byte, structured int, err error) {
 	in := reader{code: wasm}
-	out = append(out, in.take(preambleSize)...)
+	out = slices.Clone(in.take(preambleSize))
+	var sections []section
+	var byID [256][]byte
 	for in.more() {
-		id := in.byte()
-		section := in.take(in.number())
-		switch id {
+		s := section{in.byte(), in.take(in.number())}
+		sections, byID[s.id] = append(sections, s), s.content
+	}
+	if in.err != nil {
+		return nil, 0, in.err
+	}
+	fs, err := rewriteFunctions(byID[codeSection], countImports(byID[importSection]))
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, s := range sections {
+		switch s.id {
+		case customSection:
+			s.content, err = renumberNames(s.content, fs.numbers)
+		case functionSection:
+			s.content, err = reorderTypes(s.content, fs.order)
+		case exportSection:
+			s.content, err = renumberExports(s.content, fs.numbers)
+		case elementSection:
+			s.content, err = renumberElements(s.content, fs.numbers)
 		case codeSection:
-			section, rewritten, err = functions(section)
+			s.content = joinBodies(fs.bodies, fs.order)
 		case dataSection:
-			section, err = joinData(section)
+			s.content, err = joinData(s.content)
 		}
 		if err != nil {
 			return nil, 0, err
 		}
-		out = appendSized(append(out, id), section)
+		out = appendSized(append(out, s.id), s.content)
 	}
-	return out, rewritten, in.err
-}
-
-func functions(section []byte) (out []byte, rewritten int, err error) {
-	in := reader{code: section}
-	out = appendNumber(out, in.number())
-	for in.more() {
-		body := in.take(in.number())
-		if f, ok := parse(body); ok {
-			if root, ok := structure(f.segments); ok {
-				body = emit(f, root)
-				rewritten++
-			}
-		}
-		out = appendSized(out, body)
-	}
-	return out, rewritten, in.err
-}
-
-func appendNumber(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
-
-// appendConstant appends a positive number as signed LEB128, whose last byte has a sign bit.
-func appendConstant(dst []byte, n int) []byte {
-	for ; n >= 0x40; n >>= 7 {
-		dst = append(dst, byte(n)|0x80)
-	}
-	return append(dst, byte(n))
-}
-
-func appendSized(dst, content []byte) []byte {
-	return append(appendNumber(dst, len(content)), content...)
+	return out, fs.structured, nil
 }

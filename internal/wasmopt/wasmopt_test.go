@@ -1,6 +1,7 @@
 package wasmopt
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,9 +31,13 @@ func TestARewrittenProgramPrintsWhatTheNativeOneDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wasm, rewritten, err := Module(wasm)
-	if err != nil || rewritten < 1000 {
-		t.Fatalf("%d functions were rewritten, error %v: has Go changed how it writes them?", rewritten, err)
+	wasm, structured, err := Module(wasm)
+	if err != nil || structured < 1000 {
+		t.Fatalf("%d functions were rewritten, error %v: has Go changed how it writes them?", structured, err)
+	}
+	// How the linker starts to push a return address. A few frames of eight bytes start in the same way.
+	if left := bytes.Count(wasm, []byte("\x20\x01\x41\x08\x6b\x22\x01\x24\x00\x20\x01\x42")); left > 100 {
+		t.Errorf("%d calls were not shortened: has Go changed how it writes them?", left)
 	}
 	if err := os.WriteFile(path, wasm, 0o600); err != nil {
 		t.Fatal(err)

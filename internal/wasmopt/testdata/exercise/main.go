@@ -1,5 +1,6 @@
 // Exercise prints results that depend on every way in which Go enters a function
 // in WebAssembly: goroutine switches inside loops, stack growth, recovery and collection.
+// Others depend on the return addresses on the stack, and on each comparison and address that is simplified.
 package main
 
 import (
@@ -8,8 +9,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
+	"math"
+	"reflect"
 	"runtime"
 	"sort"
+	"strings"
+	"sync"
 )
 
 func nestedLoopsThatBlock(numbers chan<- int) {
@@ -69,6 +74,88 @@ odd:
 	return steps
 }
 
+type node struct {
+	next  *node
+	value int
+}
+
+// survivesPanics resumes after each kind of call that never returns.
+func survivesPanics(list []int, n *node, zero int) (survived int) {
+	for _, fail := range []func(){
+		func() { survived += list[len(list)+zero] },
+		func() { survived += len(list[:zero-1]) },
+		func() { survived += n.next.value },
+		func() { survived /= zero },
+		func() { panic(deep(300)) },
+		runtime.Goexit,
+	} {
+		done := make(chan bool)
+		go func() {
+			defer close(done)
+			defer func() {
+				runtime.Gosched()
+				if survived++; recover() != nil {
+					survived += 10
+				}
+			}()
+			fail()
+			survived = -1000
+		}()
+		<-done
+	}
+	return survived
+}
+
+// callers reads the return addresses of direct calls, closures and reflection.
+func callers(depth int) (lines []int) {
+	switch {
+	case depth%3 == 1:
+		return callers(depth - 1)
+	case depth%3 == 2:
+		return reflect.ValueOf(callers).Call([]reflect.Value{reflect.ValueOf(depth - 1)})[0].Interface().([]int)
+	case depth > 0:
+		return sync.OnceValue(func() []int { return callers(depth - 1) })()
+	}
+	runtime.GC()
+	addresses := make([]uintptr, 100)
+	frames := runtime.CallersFrames(addresses[:runtime.Callers(1, addresses)])
+	for frame, more := frames.Next(); more; frame, more = frames.Next() {
+		if strings.HasPrefix(frame.Function, "main.") {
+			lines = append(lines, frame.Line)
+		}
+	}
+	return lines
+}
+
+// comparisons branches both ways on each one, at the ends of the signed and unsigned ranges.
+func comparisons[N int64 | uint64](edges ...N) (hash uint32) {
+	for _, a := range edges {
+		for _, b := range edges {
+			var taken []byte
+			if a < b {
+				taken = append(taken, '<')
+			}
+			if a <= b {
+				taken = append(taken, 'l')
+			}
+			if a == b {
+				taken = append(taken, '=')
+			}
+			if a != b {
+				taken = append(taken, '!')
+			}
+			if a >= b {
+				taken = append(taken, 'g')
+			}
+			if a > b {
+				taken = append(taken, '>')
+			}
+			hash = crc32.Update(hash, crc32.IEEETable, append(taken, ';'))
+		}
+	}
+	return hash
+}
+
 func main() {
 	numbers := make(chan int)
 	go nestedLoopsThatBlock(numbers)
@@ -82,4 +169,7 @@ func main() {
 	w, _ := flate.NewWriter(&packed, flate.BestCompression)
 	_, _ = w.Write(bytes.Repeat(text, 50))
 	fmt.Println(err, w.Close(), crc32.ChecksumIEEE(packed.Bytes()), deep(5000), recovers(list), twoWaysIn(27), twoWaysIn(40))
+	fmt.Println(survivesPanics(list, &node{}, 0), callers(6))
+	fmt.Println(comparisons[int64](math.MinInt64, -65, -1, 0, 64, 1<<32, math.MaxInt64), comparisons[uint64](0, 1<<31, 1<<32, 1<<63, math.MaxUint64))
+	fmt.Println(math.Sqrt(float64(len(list)))*-0.1, float32(len(list))*1.7)
 }
