@@ -54,6 +54,16 @@ func Compile(main string) (*Build, error) {
 // Root returns the directory of the module.
 func (b *Build) Root() string { return b.root }
 
+// notInlined are the packages where inlining would only add to the download: the views, whose
+// generated code is long and repetitive, and what net/http links in for connections that are never made.
+var notInlined = []string{
+	"binlens/ui/...",
+	"net", "mime/...", "vendor/...", "math/big", "encoding/asn1",
+	"crypto/tls", "crypto/x509/...", "crypto/ecdh", "crypto/ecdsa", "crypto/elliptic", "crypto/hpke", "crypto/rsa",
+	"crypto/internal/fips140/nistec/...", "crypto/internal/fips140/edwards25519/...",
+	"crypto/internal/fips140/bigmod", "crypto/internal/fips140/mlkem",
+}
+
 // compileWasm keeps its output in .cache, so that Go can skip the link when
 // nothing has changed.
 func compileWasm(root, pkg string) ([]byte, error) {
@@ -64,9 +74,11 @@ func compileWasm(root, pkg string) ([]byte, error) {
 	program := filepath.Join(cache, strings.ReplaceAll(pkg, "/", "-")+".wasm")
 	// On one file system the output is moved into place, so tests can build side by side.
 	env := append(wasmEnv(), "GOTMPDIR="+cache)
-	// Inlining in the views, whose generated code is long and repetitive, would add 3% to the download.
-	const viewFlags = "-gcflags=binlens/ui/...=-l"
-	if _, err := goOutput(root, env, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", viewFlags, "-o", program, "./"+pkg); err != nil {
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program}
+	for _, pattern := range notInlined {
+		args = append(args, "-gcflags="+pattern+"=-l")
+	}
+	if _, err := goOutput(root, env, append(args, "./"+pkg)...); err != nil {
 		return nil, err
 	}
 	linked, err := os.ReadFile(program)

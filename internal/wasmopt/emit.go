@@ -8,11 +8,14 @@ type emitter struct {
 	// reaches has, for each segment's label, the innermost open block or loop that leads to it.
 	// For Go's other labels it has 0.
 	reaches []int64
+	// resumesInLoop is set if anything reads placeLocal after the function has started.
+	resumesInLoop bool
 }
 
 // emit replaces the code of b.
 func emit(b *body, f *function, root *region) {
 	e := &emitter{f: f, b: b, reaches: make([]int64, b.labels)}
+	e.resumesInLoop = slices.ContainsFunc(f.segments, func(s *segment) bool { return s.resumable && s.region != root })
 	b.code = b.code[:len(f.head)] // the segments have copies of the rest
 	if f.unwind != none {
 		e.add(with(opBlock, f.unwind))
@@ -55,7 +58,7 @@ func (e *emitter) region(r *region) {
 }
 
 // resume takes a goroutine that is resuming to the item that holds its place.
-// placeLocal is that place until it gets there, and 0 at all other times.
+// placeLocal is that place until it gets there, and 0 whenever else it is read.
 func (e *emitter) resume(r *region, blocks []int64) {
 	first := none
 	var labels []int64
@@ -74,7 +77,7 @@ func (e *emitter) resume(r *region, blocks []int64) {
 		// The places in between are never asked for.
 		labels = append(labels, slices.Repeat(blocks[i:i+1], place-first+1-len(labels))...)
 	}
-	if first == none {
+	if first == none || r.parent == nil && !slices.ContainsFunc(e.f.segments[1:], func(s *segment) bool { return s.resumable }) {
 		return
 	}
 	resuming := e.b.newLabel()
@@ -83,7 +86,7 @@ func (e *emitter) resume(r *region, blocks []int64) {
 }
 
 func (e *emitter) segment(s *segment) {
-	if s.resumable {
+	if s.resumable && e.resumesInLoop {
 		e.add(with(opI32Const, 0), with(opLocalSet, placeLocal))
 	}
 	for _, i := range s.code {
