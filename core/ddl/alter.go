@@ -41,10 +41,10 @@ func (p *parser) alterClause(s *AlterTable) {
 	case p.Accept("ALTER"):
 		p.alterColumn(&s.Changes)
 	case p.Accept("CONVERT", "TO"):
-		if !p.charsetOption(&s.ConvertTo) {
+		if !p.charsetOption(&s.ConvertTo, &s.Collation) {
 			p.fail("CHARACTER SET")
 		}
-		p.charsetOption(&s.ConvertTo)
+		p.charsetOption(&s.ConvertTo, &s.Collation)
 	case p.AcceptAny("FORCE", "SECONDARY_LOAD", "SECONDARY_UNLOAD"),
 		p.Accept("ENABLE", "KEYS"), p.Accept("DISABLE", "KEYS"),
 		p.Accept("WITH", "VALIDATION"), p.Accept("WITHOUT", "VALIDATION"),

@@ -49,8 +49,12 @@ func (p *parser) column(c *Changes, db string, change ColumnChange) {
 // typeAttribute reads a word that changes how values are stored.
 func (p *parser) typeAttribute(col *Column) bool {
 	switch {
-	case p.AcceptAny("UNSIGNED", "ZEROFILL"):
+	case p.Accept("UNSIGNED"):
 		col.Type.Unsigned = true
+	case p.Accept("ZEROFILL"):
+		col.Type.Unsigned, col.Type.Zerofill = true, true
+	case p.Accept("BINARY"):
+		col.Collation = BinaryCollation
 	case p.Accept("COMPRESSED"):
 		col.Type.Compressed = true
 	case p.AcceptAny("COLUMN_FORMAT", "STORAGE"):
@@ -69,7 +73,7 @@ func (p *parser) typeAttribute(col *Column) bool {
 		}
 		p.Take()
 	default:
-		return p.charsetOption(&col.Charset)
+		return p.charsetOption(&col.Charset, &col.Collation)
 	}
 	return true
 }

@@ -45,7 +45,7 @@ func (p *parser) element(c *Changes, db string) {
 // tableOption reads one option of CREATE or ALTER TABLE, if one comes next.
 func (p *parser) tableOption(c *Changes) bool {
 	switch {
-	case p.charsetOption(&c.Charset):
+	case p.charsetOption(&c.Charset, &c.Collation):
 	case p.AcceptAny("ENGINE", "TYPE"):
 		c.Engine = p.setting()
 	case p.Accept("WITH", "SYSTEM", "VERSIONING"):
@@ -75,8 +75,8 @@ func (p *parser) engineAttribute() bool {
 	return true
 }
 
-// charsetOption reads a CHARACTER SET or COLLATE clause into the name of a character set.
-func (p *parser) charsetOption(name *string) bool {
+// charsetOption reads a CHARACTER SET or COLLATE clause into the names of a character set and a collation.
+func (p *parser) charsetOption(name, collation *string) bool {
 	if p.Peek().IsAny("CHARACTER", "CHAR", "CHARSET", "COLLATE") {
 		p.Accept("DEFAULT")
 	}
@@ -85,7 +85,8 @@ func (p *parser) charsetOption(name *string) bool {
 		*name = strings.ToLower(p.setting())
 	case p.Accept("COLLATE"):
 		// Some collations fit several character sets, and so choose none.
-		if cs := charset.ByName(p.setting()); cs != nil {
+		*collation = strings.ToLower(p.setting())
+		if cs := charset.ByName(*collation); cs != nil {
 			*name = cs.Name
 		}
 	default:
@@ -102,7 +103,7 @@ func (p *parser) database(verb sqltext.Kind, m modifiers) Statement {
 		s.Name = p.name()
 	}
 	for !p.Done() {
-		if !p.charsetOption(&s.Charset) {
+		if !p.charsetOption(&s.Charset, &s.Collation) {
 			p.skip()
 		}
 	}

@@ -50,9 +50,9 @@ type DropTables struct {
 
 // Database is CREATE, ALTER or DROP DATABASE.
 type Database struct {
-	Verb                   sqltext.Kind
-	Name, Charset          string
-	OrReplace, IfNotExists bool
+	Verb                     sqltext.Kind
+	Name, Charset, Collation string
+	OrReplace, IfNotExists   bool
 }
 
 // CreateTrigger is CREATE TRIGGER.
@@ -76,6 +76,9 @@ func (*DropTrigger) statement()   {}
 // DefaultCharset stands for CHARACTER SET DEFAULT: that of the enclosing scope.
 const DefaultCharset = "default"
 
+// BinaryCollation stands for the BINARY attribute: the _bin collation of any character set.
+const BinaryCollation = "bin"
+
 // Changes are the clauses of one statement. A server applies them together,
 // not in turn, so they are grouped by kind.
 type Changes struct {
@@ -91,8 +94,8 @@ type Changes struct {
 	Visibility      []Visibility
 	NotNull         []string // columns of an application-time period
 
-	Charset, ConvertTo, Engine    string // "" when not given
-	AddVersioning, DropVersioning bool
+	Charset, Collation, ConvertTo, Engine string // "" when not given
+	AddVersioning, DropVersioning         bool
 }
 
 // Target names something to drop.
@@ -137,10 +140,10 @@ const (
 
 // Column is a column definition.
 type Column struct {
-	Name    string
-	Type    Type
-	Charset string // "" when left to the table
-	Null    Nullability
+	Name               string
+	Type               Type
+	Charset, Collation string // "" when left to the table
+	Null               Nullability
 
 	HasDefault, OnUpdate, AutoIncrement    bool
 	Generated, Invisible, RowStart, RowEnd bool

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,6 +49,8 @@ type Type struct {
 	Length     int // characters, digits, bits or dimensions
 	Scale      int // digits after the point
 	Unsigned   bool
+	Zerofill   bool
+	Width      int // of an Integer, as written; 0 for the default
 	Compressed bool
 	JSON       bool    // a Text that holds JSON, in MySQL's binary form or as MariaDB's text
 	Shape      string  // of a Geometry: "point", ...
@@ -69,6 +72,24 @@ func (t *Type) StoresLike(u *Type) bool {
 	return t.Family == u.Family && t.Size == u.Size && t.Length == u.Length && t.Scale == u.Scale &&
 		t.Unsigned == u.Unsigned && slices.EqualFunc(t.Labels, u.Labels, func(a, b Label) bool { return a == b || a.Raw || b.Raw })
 }
+
+// PaddedWidth returns the characters that ZEROFILL pads a number to, or 0.
+func (t *Type) PaddedWidth() int {
+	switch {
+	case !t.Zerofill:
+		return 0
+	case t.Family == Integer:
+		return cmp.Or(t.Width, [...]int{1: 3, 2: 5, 3: 8, 4: 10, 8: 20}[t.Size])
+	case t.Family == Decimal:
+		return min(t.Length+min(t.Scale, 1), maxWidth)
+	case t.Family == Float:
+		return cmp.Or(min(t.Length, maxWidth), [...]int{4: 12, 8: 22}[t.Size])
+	}
+	return 0
+}
+
+// maxWidth is the most that servers allow for a display width.
+const maxWidth = 255
 
 // Declared spells the type as SQL for a column in character set cs, which may be nil.
 func (t *Type) Declared(cs *charset.Charset) string {

@@ -2,6 +2,7 @@ package rows
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
@@ -135,9 +136,9 @@ func (t *Table) hasCharset(typ value.Type) bool {
 
 // readDefaultCharset reads the commonest collation, and then the exceptions to it.
 func (t *Table) readDefaultCharset(c *wire.Cursor, columns []int) {
-	common := readCollation(c, "Default collation")
+	common, collation := readCollation(c, "Default collation")
 	for _, i := range columns {
-		t.Columns[i].Charset = common
+		t.Columns[i].Charset, t.Columns[i].Collation = common, collation
 	}
 	for c.Left() > 0 {
 		if n := readIndex(c, "Exception", len(columns)); c.Err() == nil {
@@ -148,16 +149,16 @@ func (t *Table) readDefaultCharset(c *wire.Cursor, columns []int) {
 
 func (t *Table) readCharsets(c *wire.Cursor, columns []int) {
 	for _, i := range columns {
-		t.Columns[i].Charset = readCollation(c, t.label(c, i))
+		t.Columns[i].Charset, t.Columns[i].Collation = readCollation(c, t.label(c, i))
 	}
 }
 
-func readCollation(c *wire.Cursor, field string) *charset.Charset {
+func readCollation(c *wire.Cursor, field string) (*charset.Charset, string) {
 	id := int(c.Packed(field))
 	if c.Tracing() {
 		c.Show(cmp.Or(charset.CollationName(id), "unknown collation") + " (" + strconv.Itoa(id) + ")")
 	}
-	return charset.ByCollationID(id)
+	return charset.ByCollationID(id), charset.CollationName(id)
 }
 
 func readIndex(c *wire.Cursor, field string, columns int) int {
@@ -206,7 +207,9 @@ func (t *Table) readKey(c *wire.Cursor, withPrefixes bool) {
 			c.Show(t.ColumnName(i))
 		}
 		if withPrefixes {
-			c.Packed("Prefix length")
+			if prefix := c.Packed("Prefix length"); c.Err() == nil {
+				t.Columns[i].KeyPrefix = int(min(prefix, math.MaxUint16))
+			}
 		}
 		t.Key = append(t.Key, i)
 	}

@@ -3,7 +3,6 @@ package schema
 import (
 	"strings"
 
-	"binlens/core/charset"
 	"binlens/core/ddl"
 	"binlens/core/schema/tabledef"
 	"binlens/core/sqltext"
@@ -12,10 +11,10 @@ import (
 // contents is what a dump's statements come to.
 type contents struct {
 	*Dump
-	entries  []*entry
-	links    []*link
-	charsets map[string]*charset.Charset // by database
-	problems []Problem
+	entries   []*entry
+	links     []*link
+	databases map[string]*ddl.Database // by name
+	problems  []Problem
 }
 
 // entry is one table in a dump.
@@ -29,7 +28,7 @@ type entry struct {
 // evaluate runs the dump's statements as a server would.
 func (d *Dump) evaluate() *contents {
 	b := newBuilder(false)
-	c := &contents{Dump: d, charsets: make(map[string]*charset.Charset)}
+	c := &contents{Dump: d, databases: make(map[string]*ddl.Database)}
 	for i, text := range d.Statements {
 		s := &Statement{Seq: int64(i), DB: text.DB, SQL: text.SQL, MariaDB: !d.MySQL, Atomic: true}
 		parsed, err := s.parse()
@@ -41,8 +40,8 @@ func (d *Dump) evaluate() *contents {
 			}
 		}
 		if db, ok := parsed.(*ddl.Database); ok {
-			b.database(db.Name).charset = charset.ByName(db.Charset)
-			c.charsets[db.Name] = charset.ByName(db.Charset)
+			b.setDefaults(db)
+			c.databases[db.Name] = db
 			continue
 		}
 		reported := len(b.problems)
@@ -78,9 +77,9 @@ func (v *version) redefines() bool { return v.parent == nil && v.def != nil }
 // Its database defaults serve unless the logs redefine the database.
 func (b *builder) adopt(c *contents, redefined map[string]bool) {
 	b.problems = append(b.problems, c.problems...)
-	for name, cs := range c.charsets {
+	for name, db := range c.databases {
 		if !redefined[strings.ToLower(name)] {
-			b.database(name).charset = cs
+			b.setDefaults(db)
 		}
 	}
 	for _, e := range c.entries {

@@ -12,9 +12,10 @@ import (
 
 // database is what is known of one while statements are followed.
 type database struct {
-	charset *charset.Charset
-	dropped bool
-	gaps    int // charset and dropped hold only until there are more gaps than this
+	charset   *charset.Charset
+	collation string
+	dropped   bool
+	gaps      int // charset and dropped hold only until there are more gaps than this
 
 	tables    map[sqltext.TableName]bool // keys of those that may exist
 	emptied   *Statement                 // the first statement that left it without tables
@@ -22,7 +23,7 @@ type database struct {
 }
 
 func (b *builder) env(db string) tabledef.Env {
-	return tabledef.Env{MariaDB: b.now.MariaDB, Charset: b.database(db).charset, LegacyTimestamps: b.now.LegacyTimestamps}
+	return tabledef.Env{MariaDB: b.now.MariaDB, Charset: b.database(db).charset, Collation: b.database(db).collation, LegacyTimestamps: b.now.LegacyTimestamps}
 }
 
 func (b *builder) database(name string) *database {
@@ -33,24 +34,33 @@ func (b *builder) database(name string) *database {
 		b.databases[key] = db
 	}
 	if db.gaps < len(b.gaps) {
-		db.charset, db.dropped, db.gaps = nil, false, len(b.gaps)
+		db.charset, db.collation, db.dropped, db.gaps = nil, "", false, len(b.gaps)
 	}
 	return db
 }
 
 func (b *builder) changeDatabase(s *ddl.Database) {
 	db, server := b.database(s.Name), charset.ByCollationID(b.now.ServerCollation)
+	collation := charset.CollationName(b.now.ServerCollation)
 	switch {
 	case s.Verb == sqltext.Alter:
+		db.collation = tabledef.CollationNamed(s.Collation, s.Charset, db.collation, collation)
 		db.charset = tabledef.CharsetNamed(s.Charset, db.charset, server)
 	case s.Verb == sqltext.Drop:
 		b.empty(db)
-		db.charset, db.dropped = nil, true
+		db.charset, db.collation, db.dropped = nil, "", true
 	case !s.IfNotExists || b.now.Atomic || db.dropped:
 		b.empty(db)
 		db.charset, db.dropped = tabledef.CharsetNamed(s.Charset, server, server), false
+		db.collation = tabledef.CollationNamed(s.Collation, s.Charset, collation, collation)
 	}
 	b.charsets = append(b.charsets, datedCharset{b.now.Seq, b.key(sqltext.TableName{DB: s.Name}).DB, db.charset})
+}
+
+// setDefaults takes the defaults of a database from a dump, which knows no server's.
+func (b *builder) setDefaults(s *ddl.Database) {
+	db := b.database(s.Name)
+	db.charset, db.collation = charset.ByName(s.Charset), s.Collation
 }
 
 // datedCharset is that of a database after an event. With no key it is a gap,

@@ -26,6 +26,8 @@ func commonFeatures() []feature {
 		{sql: "CREATE TABLE t (e SET(x'e9', 'b  ') CHARSET latin1)", want: "e:é|b key[]"},
 		{sql: "SET sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES'; CREATE TABLE \"t\" (\"a b\" REAL, e ENUM('\\'))", want: `a b e:\ key[]`},
 		{sql: "CREATE TABLE t (a INT /*!50000 , b INT */ /*!99999 , c INT */)", want: "a b key[]"},
+		{sql: "CREATE TABLE t (c VARCHAR(10), x INT, UNIQUE (c), UNIQUE (c, x)); ALTER TABLE t DROP c, ADD c TEXT; ALTER TABLE t ADD y INT", want: "x c y key[]"},
+		{sql: "CREATE TABLE t (c INT UNIQUE, x INT); ALTER TABLE t DROP c, ADD c TEXT", want: "x c key[]"},
 		{sql: "SET sql_mode = ''; CREATE TABLE t (a VARCHAR(70000))", want: "a key[]"},
 		{sql: "CREATE DATABASE IF NOT EXISTS d CHARSET gbk; CREATE TABLE IF NOT EXISTS t (a CHAR(3)); CREATE TABLE IF NOT EXISTS t (b CHAR(3))", want: "a key[]"},
 		{sql: "CREATE TABLE t (a INT) PARTITION BY RANGE (a) (PARTITION p VALUES LESS THAN (1), PARTITION q VALUES LESS THAN (2));" +
@@ -39,6 +41,9 @@ func commonFeatures() []feature {
 func mariaDBFeatures() []feature {
 	return []feature{
 		{sql: "CREATE TABLE t (id INT PRIMARY KEY, t TEXT, UNIQUE(t))", want: "id t DB_ROW_HASH_1:hidden key[0]"},
+		{sql: "CREATE TABLE t (c TEXT UNIQUE, x INT); ALTER TABLE t DROP c, ADD c TEXT", want: "x c DB_ROW_HASH_1:hidden key[]"},
+		{sql: "CREATE TABLE t (c VARCHAR(10), UNIQUE (c(5))); ALTER TABLE t MODIFY c INT; ALTER TABLE t MODIFY c TEXT", want: "c DB_ROW_HASH_1:hidden key[]"},
+		{sql: "CREATE TABLE t (c VARCHAR(10), UNIQUE (c(10))); ALTER TABLE t MODIFY c TEXT", want: "c DB_ROW_HASH_1:hidden key[]"},
 		{sql: "CREATE TABLE t (id INT PRIMARY KEY, t TEXT UNIQUE) WITH SYSTEM VERSIONING; SET system_versioning_alter_history = KEEP; ALTER TABLE t ADD b INT",
 			want: "id t b row_start:start row_end:end DB_ROW_HASH_1:hidden key[0 4]"},
 		{sql: "CREATE TABLE t (s TIMESTAMP(6) AS ROW START, e TIMESTAMP(6) AS ROW END, id INT KEY, PERIOD FOR SYSTEM_TIME (s, e)) WITH SYSTEM VERSIONING",

@@ -63,6 +63,9 @@ func newMatch(def *tabledef.Table, layout []*tabledef.Column, t *rows.Table) *ma
 	for i, col := range layout {
 		describe(&m.columns[i], col)
 		complete(&m.columns[i], &col.Type)
+		if col.Type.Family.HasCharset() && !slices.Contains(t.Key, i) { // the table map has the prefixes of its own key
+			m.columns[i].KeyPrefix = def.KeyPrefix(col.Name)
+		}
 	}
 	return m
 }
@@ -71,7 +74,7 @@ func newMatch(def *tabledef.Table, layout []*tabledef.Column, t *rows.Table) *ma
 func describe(col *value.Column, def *tabledef.Column) {
 	col.Name = cmp.Or(col.Name, def.Name)
 	if col.Type != value.TypeJSON {
-		col.Charset = cmp.Or(col.Charset, def.Encoding)
+		col.Charset, col.Collation = cmp.Or(col.Charset, def.Encoding), cmp.Or(col.Collation, def.Collation)
 	}
 	if col.Labels == nil {
 		col.Labels = def.Labels()
@@ -83,10 +86,17 @@ func describe(col *value.Column, def *tabledef.Column) {
 	col.Stored, col.RowStart, col.RowEnd = def.Stored, def.RowStart, def.RowEnd
 }
 
+// maxFloatDecimals is the most that servers allow.
+const maxFloatDecimals = 30
+
 // complete adds what decides how a column's bytes are read.
 func complete(col *value.Column, t *ddl.Type) {
 	if t.Family != ddl.Unknown && col.Type.IsOldTemporal() {
 		col.Scale, col.FractionKnown = t.Scale, true
+	}
+	col.Display.Width = t.PaddedWidth()
+	if t.Family == ddl.Float && t.Length > 0 {
+		col.Display.Fixed, col.Display.Decimals = true, min(t.Scale, maxFloatDecimals)
 	}
 	if t.Family == ddl.Vector {
 		col.Dimensions = t.Length
@@ -132,6 +142,9 @@ func (m *match) sameNames(other *match) bool {
 func meetColumn(a, b *value.Column) {
 	keepIfSame(&a.Sign, b.Sign)
 	keepIfSame(&a.Charset, b.Charset)
+	keepIfSame(&a.Display, b.Display)
+	keepIfSame(&a.KeyPrefix, b.KeyPrefix)
+	keepIfSame(&a.Collation, b.Collation)
 	keepIfSame(&a.Logical, b.Logical)
 	keepIfSame(&a.Declared, b.Declared)
 	a.FractionKnown = a.FractionKnown && b.FractionKnown && a.Scale == b.Scale
@@ -157,6 +170,9 @@ func (m *match) borrow(dumped *match) {
 	}
 	for i := range m.columns {
 		col, other := &m.columns[i], &dumped.columns[i]
+		if col.Charset == nil {
+			col.Collation = cmp.Or(col.Collation, other.Collation)
+		}
 		col.Charset, col.Sign = cmp.Or(col.Charset, other.Charset), cmp.Or(col.Sign, other.Sign)
 		if col.Labels == nil {
 			col.Labels = other.Labels

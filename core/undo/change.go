@@ -25,7 +25,7 @@ type shape struct {
 
 // tableKey is a key whose values compare across definitions.
 type tableKey struct {
-	rowkey.Key
+	rowkey.Unique
 	name string // unlike that of any other key of any table
 }
 
@@ -38,16 +38,26 @@ func newShape(id tableID, t *dml.Table) *shape {
 				name += "\x00" + t.ColumnName(column)
 			}
 		}
-		s.keys = append(s.keys, tableKey{key, name + "\x01"})
+		s.keys = append(s.keys, tableKey{key.AsUnique(t.Table), name + "\x01"})
 	}
 	return s
 }
 
-// appendValue appends the value of a key in an image. It reports false if the
-// image does not tell it, or if a NULL in it exempts the row from uniqueness.
-func (s *shape) appendValue(dst []byte, key int, image []value.Value) ([]byte, bool) {
+// appendIdentity appends what tells the row of an image from all others, bit for bit.
+// It reports false if the image does not tell it.
+func (s *shape) appendIdentity(dst []byte, image []value.Value) ([]byte, bool) {
+	k := &s.keys[0]
+	if image == nil || !k.In(image) {
+		return dst, false
+	}
+	return k.Key.Append(append(dst, k.name...), image), true
+}
+
+// appendUnique appends the value of a key in an image, as its index compares it. It
+// reports false if the image does not tell it, or if the row is exempt from uniqueness.
+func (s *shape) appendUnique(dst []byte, key int, image []value.Value) ([]byte, bool) {
 	k := &s.keys[key]
-	if image == nil || !k.In(image) || key > 0 && k.HasNull(image) {
+	if image == nil || !k.In(image) || key == 0 && !s.Unique || key > 0 && k.HasNull(image) {
 		return dst, false
 	}
 	return k.Append(append(dst, k.name...), image), true

@@ -33,19 +33,30 @@ func newContest(final map[tableID]bool) *contest {
 // hash lists a change's row keys, and the unique values that it takes or frees.
 func (k *contest) hash(c *change) []uint64 {
 	k.hashes = k.hashes[:0]
+	var had, has bool
+	k.before, had = c.shape.appendIdentity(k.before[:0], c.before)
+	k.after, has = c.shape.appendIdentity(k.after[:0], c.result)
+	k.addHashes(had, has && !bytes.Equal(k.before, k.after))
 	for key := range c.shape.keys {
-		var had, has bool
-		k.before, had = c.shape.appendValue(k.before[:0], key, c.before)
-		k.after, has = c.shape.appendValue(k.after[:0], key, c.result)
-		same := bytes.Equal(k.before, k.after)
-		if had && (key == 0 || !same) {
-			k.hashes = append(k.hashes, maphash.Bytes(k.seed, k.before))
+		if key == 0 && !c.shape.keys[0].Folds() {
+			continue
 		}
-		if has && !same {
-			k.hashes = append(k.hashes, maphash.Bytes(k.seed, k.after))
+		k.before, had = c.shape.appendUnique(k.before[:0], key, c.before)
+		k.after, has = c.shape.appendUnique(k.after[:0], key, c.result)
+		if !bytes.Equal(k.before, k.after) {
+			k.addHashes(had, has)
 		}
 	}
 	return k.hashes
+}
+
+func (k *contest) addHashes(before, after bool) {
+	if before {
+		k.hashes = append(k.hashes, maphash.Bytes(k.seed, k.before))
+	}
+	if after {
+		k.hashes = append(k.hashes, maphash.Bytes(k.seed, k.after))
+	}
 }
 
 // usesAny reports whether one of the values is among the first nodes.

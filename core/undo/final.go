@@ -34,7 +34,7 @@ func (s *script) writeFinalChecks() error {
 	for step := range s.finalSteps {
 		m, t := s.moves[step.index], step.shape
 		if m.from.exists() && !checked[step.row] {
-			identity, _ := t.appendValue(nil, 0, m.from.values(t))
+			identity, _ := t.appendIdentity(nil, m.from.values(t))
 			duplicates[string(identity)]++
 			if err := s.writeCheck(step, m.from, m.from.shape.Stored, " >= "+strconv.Itoa(duplicates[string(identity)])); err != nil {
 				return err

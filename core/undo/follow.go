@@ -76,7 +76,7 @@ func (f *follower) add(c *change) error {
 	} else {
 		r.keep(c, known)
 	}
-	if key, ok := c.shape.appendValue(f.key[:0], 0, now); ok && !r.gone {
+	if key, ok := c.shape.appendIdentity(f.key[:0], now); ok && !r.gone {
 		f.byKey[string(key)] = append(f.byKey[string(key)], r)
 	}
 	if f.bytes > MaxFollowedBytes {
@@ -88,7 +88,7 @@ func (f *follower) add(c *change) error {
 // take returns the row that a change is to, and takes it off its key.
 func (f *follower) take(c *change) *row {
 	var ok bool
-	if f.key, ok = c.shape.appendValue(f.key[:0], 0, c.before); ok {
+	if f.key, ok = c.shape.appendIdentity(f.key[:0], c.before); ok {
 		if rows := f.byKey[string(f.key)]; len(rows) == 1 {
 			delete(f.byKey, string(f.key))
 			return rows[0]

@@ -113,7 +113,7 @@ func (m image) uniqueValues(yield func(key int, text []byte) bool) {
 	}
 	values := m.values(m.shape)
 	for key := range m.shape.keys {
-		if text, ok := m.shape.appendValue(nil, key, values); ok && (key > 0 || m.shape.Unique) && !yield(key, text) {
+		if text, ok := m.shape.appendUnique(nil, key, values); ok && !yield(key, text) {
 			return
 		}
 	}

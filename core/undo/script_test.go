@@ -18,7 +18,7 @@ func TestScript(t *testing.T) {
 		for name, test := range map[string]func(*testing.T, *dbtest.DB){
 			"unexpected row": testUnexpectedRow, "cut short": testCutShort, "batches": testBatches, "privileges": testPrivileges,
 			"no rollback": testNoRollback, "engine changed": testEngineChanged, "after the logs": testWriteAfterTheLogs,
-			"one by one": testOneByOne, "hostile text": testHostileText, "names only": testNamesOnly, "other case": testReusedInOtherCase,
+			"one by one": testOneByOne, "hostile text": testHostileText, "names only": testNamesOnly,
 		} {
 			t.Run(name, func(t *testing.T) { test(t, db) })
 		}
@@ -54,13 +54,6 @@ func testUnexpectedRow(t *testing.T, db *dbtest.DB) {
 	wantText(t, "output", s.Apply(script), "Undo complete: 3 row changes.")
 	wantText(t, "second output", s.force(script), "Undo FAILED at d.t id=3")
 	s.want("SELECT * FROM t", "1,10,a 2,20,b")
-}
-
-func testReusedInOtherCase(t *testing.T, db *dbtest.DB) {
-	s := tell(t, db, "CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(9) COLLATE utf8mb4_general_ci UNIQUE)",
-		"INSERT INTO t VALUES (1,'a'), (2,'b')", "!DELETE FROM t", "INSERT INTO t VALUES (3,'A')")
-	wantText(t, "output", s.force(s.script(model.UndoOptions{})), "Undo FAILED at d.t id=1. Nothing was changed.")
-	s.want("SELECT * FROM t", "3,A")
 }
 
 func testCutShort(t *testing.T, db *dbtest.DB) {

@@ -40,6 +40,10 @@ func families(more ...string) []string {
 	}, more...)
 }
 
+func named(attributes string, more ...string) []string {
+	return append([]string{"CREATE TABLE t (s VARCHAR(9) " + attributes + ", n INT)", "INSERT INTO t VALUES ('ann',1),('bob',2)"}, more...)
+}
+
 func with(setting, sql string) string {
 	return "SET @old = @@" + setting + "; " + sql + "; SET " + setting + " = @old"
 }
@@ -94,6 +98,20 @@ func clashes() []tale {
 			conflicts: []string{"its key was used again", "bal: before 10, after (no row), now 99"}, want: "1,99,n 2,20,b", restore: "1,10,a 2,20,b"},
 		{name: "unique value reused", sql: accounts("ALTER TABLE t ADD UNIQUE (note)", "!UPDATE t SET note = NULL", "INSERT INTO t VALUES (3,30,'a')"),
 			conflicts: []string{"id=1: another row has its unique value"}, want: "1,10,NULL 2,20,b 3,30,a"},
+		{name: "key reused in another case", sql: named("PRIMARY KEY", "!DELETE FROM t", "INSERT INTO t VALUES ('ANN', 9)"),
+			conflicts: []string{"s='ann': its key was used again"}, want: "ANN,9 bob,2", restore: "ann,1 bob,2"},
+		{name: "value reused with an accent", sql: named("UNIQUE", "ALTER TABLE t ADD PRIMARY KEY (n)", "!UPDATE t SET s = NULL", "INSERT INTO t VALUES ('Änn', 9)"),
+			conflicts: []string{"n=1: another row has its unique value"}, want: "NULL,1 bob,2 Änn,9"},
+		{name: "key reused with a trailing space", sql: named("COLLATE utf8mb4_bin PRIMARY KEY", "!DELETE FROM t", "INSERT INTO t VALUES ('ann ', 8), ('BOB', 9)"),
+			conflicts: []string{"s='ann': its key"}, want: "BOB,9 ann ,8 bob,2", restore: "BOB,9 ann,1 bob,2"},
+		{name: "prefix reused", sql: named("NOT NULL", "ALTER TABLE t ADD PRIMARY KEY (s(2))", "!DELETE FROM t", "INSERT INTO t VALUES ('Andy', 9)"),
+			conflicts: []string{"s='ann': its key"}, want: "Andy,9 bob,2", restore: "ann,1 bob,2"},
+		{name: "BINARY tells case apart", sql: named("BINARY PRIMARY KEY", "!DELETE FROM t", "INSERT INTO t VALUES ('ANN', 9)"), want: "ANN,9 ann,1 bob,2"},
+		{name: "the database tells case apart", want: "ANN,9 ann,1 bob,2",
+			sql: append([]string{"ALTER DATABASE d COLLATE utf8mb4_bin"}, named("PRIMARY KEY", "!DELETE FROM t", "INSERT INTO t VALUES ('ANN', 9)")...)},
+		{name: "a conversion tells case apart", want: "ANN,9 ann,1 bob,2",
+			sql: named("PRIMARY KEY", "ALTER TABLE t CONVERT TO CHARACTER SET latin1 COLLATE latin1_general_cs", "!DELETE FROM t", "INSERT INTO t VALUES ('ANN', 9)")},
+		{name: "only the case changed", sql: named("PRIMARY KEY", "!UPDATE t SET s = UPPER(s)", "UPDATE t SET n = n + 1"), want: "ann,2 bob,3"},
 		{name: "insert changed", sql: accounts("!INSERT INTO t VALUES (3,0,'c'),(4,0,'d')", "UPDATE t SET bal = 7 WHERE id = 3"),
 			conflicts: []string{"the inserted row was changed later", "bal: before (no row), after 0, now 7"}, want: "1,10,a 2,20,b 3,7,c", restore: "1,10,a 2,20,b"},
 		{name: "knock-on", sql: accounts("!UPDATE t SET id = id + 1, bal = 0 ORDER BY id DESC", "UPDATE t SET bal = 5 WHERE id = 2"),

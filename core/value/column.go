@@ -128,10 +128,14 @@ type Column struct {
 
 	Sign       Sign
 	Charset    *charset.Charset // nil when unknown
+	Collation  string           // in lower case; "" when unknown, or the default of the character set
 	Labels     []string         // of an ENUM or SET, in UTF-8; nil when unknown
 	Logical    Logical
 	Geometry   int // the geometry.Kind that the column is limited to; 0 for any or unknown
 	Dimensions int // of a VECTOR; 0 when unknown
+
+	Display   Display
+	KeyPrefix int // the characters that unique keys compare; 0 for all
 
 	Declared                                              string // such as "varchar(20)", from a definition
 	Hidden, Invisible, Generated, AutoIncrement, OnUpdate bool

@@ -44,7 +44,15 @@ func (r Reading) String() string { return readingNotes[r] }
 // AppendText appends the value as the mysql client shows it with time_zone
 // '+00:00', always in valid UTF-8. Bytes are 0x and upper-case hex, a BIT is a
 // number, and a FLOAT has as many digits as tell it from its neighbours.
-func (v Value) AppendText(dst []byte) ([]byte, Reading) { return v.appendText(dst) }
+func (v Value) AppendText(dst []byte) ([]byte, Reading) {
+	if v.State == Present && (v.Col.Display.Width > 0 || v.Col.Display.Fixed) {
+		return v.appendDisplayed(dst)
+	}
+	return v.appendText(dst)
+}
+
+// AppendBareText is AppendText without the column's Display, so that equal values of two definitions give the same text.
+func (v Value) AppendBareText(dst []byte) ([]byte, Reading) { return v.appendText(dst) }
 
 func (v *Value) appendText(dst []byte) ([]byte, Reading) {
 	if v.State != Present {

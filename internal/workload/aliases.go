@@ -19,9 +19,8 @@ func (g *Generator) alias() dataType {
 	return text
 }
 
-// padded is a number that the server prints with extra zeros. Binlens prints
-// the number alone.
+// padded is a number that the server prints with extra zeros.
 func (g *Generator) padded() dataType {
 	sql := pick(g, "INT(6) ZEROFILL", "DECIMAL(8) ZEROFILL", "DOUBLE(12,3)", "FLOAT(7,2)")
-	return dataType{sql, asDouble, func() string { return fmt.Sprint(float64(g.IntN(10000)) / 4) }}
+	return dataType{sql, asText, func() string { return fmt.Sprint(float64(g.IntN(10000)) / 4) }}
 }

@@ -137,8 +137,8 @@ func sameValue(a, b value.Value) bool {
 		return a.Equal(b)
 	}
 	// A replica may store the column as another type.
-	x, _ := a.AppendText(nil)
-	y, _ := b.AppendText(nil)
+	x, _ := a.AppendBareText(nil)
+	y, _ := b.AppendBareText(nil)
 	return bytes.Equal(x, y)
 }
 

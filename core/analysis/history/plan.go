@@ -100,7 +100,7 @@ func (p *plan) startAt(l *lineage, period int, t *rows.Table, image []value.Valu
 	p.start.key = newHasher().key(&p.search.Periods[period], columns, image)
 	p.search.Keys = []key{p.start.key}
 	for _, i := range columns {
-		text, reading := image[i].AppendText(nil)
+		text, reading := image[i].AppendBareText(nil)
 		if c := &t.Columns[i]; reading != value.Exact || !c.Type.IsInteger() && !c.Type.IsString() {
 			text = nil
 		}

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strconv"
@@ -24,6 +25,25 @@ type literal struct {
 func (l literal) test(c *value.Column) compare.Test {
 	test, _ := compare.NewLiteral(l.Text, l.Quoted).Test(c, compare.Equal) // one that does not fit equals nothing
 	return test
+}
+
+// keyTest is test for a column of a unique key, where text finds the row that a server would.
+func (l literal) keyTest(c *value.Column) compare.Test {
+	exact, folding := l.test(c), rowkey.FoldingOf(c)
+	if folding == nil || c.IsBinary() || c.Charset == nil || exact.Null == compare.Yes || strings.HasPrefix(l.Text, "0x") {
+		return exact
+	}
+	want := folding.AppendUTF8(nil, []byte(l.Text), 0)
+	var held []byte
+	return compare.Test{Null: exact.Null, Judge: func(v *value.Value) compare.Truth {
+		// Most keys differ at once, and folding all of each would take several times as long.
+		const start = 4
+		if held = folding.Append(held[:0], v.Raw, start); !bytes.HasPrefix(want, held) {
+			return compare.No
+		}
+		held = folding.Append(held[:0], v.Raw, 0)
+		return compare.Is(bytes.Equal(held, want))
+	}}
 }
 
 var errWhere = errors.New(`write the key as 42, or as id = 42 region = 'north'`)

@@ -116,7 +116,11 @@ func (s *scanner) prepare(t *target, p *period) {
 	t.identity, t.typed, t.stored = locate(p.Identity, t.table), locate(p.Typed, t.table), rowkey.Stored(t.table)
 	s.Rekeyed = s.Rekeyed || p.Unique && t.identity != nil && t.table.KeyKnown && !identifies(t.identity, t.table)
 	for n, i := range t.typed {
-		t.tests = append(t.tests, s.Typed[n].test(&t.table.Columns[i]))
+		test := s.Typed[n].test
+		if identifies(t.typed, t.table) {
+			test = s.Typed[n].keyTest
+		}
+		t.tests = append(t.tests, test(&t.table.Columns[i]))
 		if len(s.Keys) == 0 {
 			t.clue = cmp.Or(t.tests[n].Clue, t.clue)
 		}

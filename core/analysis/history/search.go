@@ -143,7 +143,7 @@ func (h *hasher) key(p *period, columns rowkey.Key, image []value.Value) key {
 		return key(h.sum(columns.Append(b, image)))
 	}
 	for _, i := range columns {
-		b, _ = image[i].AppendText(b)
+		b, _ = image[i].AppendBareText(b)
 		b = append(b, 0xff, byte(image[i].State)) // text is UTF-8, which has no such byte
 	}
 	return key(h.sum(b))

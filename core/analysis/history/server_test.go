@@ -40,6 +40,12 @@ func stories() []story {
 		{name: "a key taken later", sql: moves, where: "1", steps: "insert", state: "exists id=1 a=9 b='other'", holders: 2},
 		{name: "its first holder", sql: moves, where: "1", view: history.View{Holder: 1}, steps: "insert update update update", state: "exists id=3 a=3 b='x'", holders: 2},
 		{name: "by another column", sql: moves, where: "a = 2", steps: "insert update update update", state: "exists id=3 a=3 b='x'"},
+		{name: "a key in another case", sql: "ALTER TABLE t ADD UNIQUE (b); INSERT t VALUES (1,1,'Zoë')", where: "b = zoe", steps: "insert", state: "exists id=1 a=1 b='Zoë'"},
+		{
+			name: "a key reused in another case", where: "ann", steps: "insert", state: "exists id=2 a=2 b='ANN'", holders: 2,
+			sql: "ALTER TABLE t DROP PRIMARY KEY, ADD PRIMARY KEY (b); INSERT t VALUES (1,1,'ann'); DELETE FROM t; INSERT t VALUES (2,2,'ANN')",
+		},
+		{name: "a key that tells case apart", sql: "ALTER TABLE t MODIFY b VARCHAR(9) BINARY UNIQUE; INSERT t VALUES (1,1,'Ann')", where: "b = ann", holders: -1},
 		{name: "no such row", sql: moves, where: "7", holders: -1},
 		{name: "deleted and reused", sql: reuse, where: "1", view: history.View{Holder: 1}, steps: "insert delete", state: "deleted id=1 a=1 b='x'", holders: 2},
 		{

@@ -174,9 +174,13 @@ func floatTest(c *value.Column, op Operator, n *number) Test {
 	}
 	test := Test{Judge: func(v *value.Value) Truth {
 		f, _ := v.Float()
+		if c.Display.Fixed { // a DOUBLE(M,D) can be a few bits off the number that it stands for
+			shown, _ := v.AppendText(nil)
+			f, _ = strconv.ParseFloat(string(shown), size)
+		}
 		return op.truth(cmp.Compare(f, want))
 	}}
-	if op == Equal && want != 0 { // which is stored in two ways
+	if op == Equal && want != 0 && !c.Display.Fixed { // which is stored in two ways
 		stored := binary.LittleEndian.AppendUint64(nil, math.Float64bits(want))
 		if c.Type == value.TypeFloat {
 			stored = binary.LittleEndian.AppendUint32(nil, math.Float32bits(float32(want)))
@@ -189,7 +193,7 @@ func floatTest(c *value.Column, op Operator, n *number) Test {
 func decimalTest(c *value.Column, op Operator, n *number) Test {
 	var text []byte
 	test := Test{Judge: func(v *value.Value) Truth {
-		text, _ = v.AppendText(text[:0])
+		text, _ = v.AppendBareText(text[:0])
 		if held, ok := readNumber(text); ok {
 			return op.truth(held.compare(n))
 		}

@@ -1,6 +1,7 @@
 package tabledef
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -40,6 +41,7 @@ func (t *Table) Alter(c *ddl.Changes, env Env) (*Table, error) {
 
 func (t *Table) setOptions(c *ddl.Changes, env Env) {
 	t.Charset = CharsetNamed(c.Charset, CharsetNamed(c.ConvertTo, t.Charset, env.Charset), env.Charset)
+	t.Collation = CollationNamed(c.Collation, cmp.Or(c.Charset, c.ConvertTo), t.Collation, env.Collation)
 	t.Versioned = c.AddVersioning || t.Versioned && !c.DropVersioning
 	if c.Engine != "" {
 		t.Engine = c.Engine
@@ -49,7 +51,7 @@ func (t *Table) setOptions(c *ddl.Changes, env Env) {
 	}
 	for i, col := range t.Columns {
 		if col.converts(env) {
-			t.edit(i).convert(CharsetNamed(c.ConvertTo, nil, env.Charset))
+			t.edit(i).convert(CharsetNamed(c.ConvertTo, nil, env.Charset), t.Collation)
 		}
 	}
 }

@@ -20,13 +20,27 @@ func CharsetNamed(name string, absent, outer *charset.Charset) *charset.Charset 
 	return charset.ByName(name)
 }
 
+// CollationNamed resolves a COLLATE clause and the CHARACTER SET beside it, given what applies without either and to DEFAULT.
+func CollationNamed(collation, charsetName, absent, outer string) string {
+	switch {
+	case collation != "" && collation != ddl.DefaultCharset:
+		return collation
+	case charsetName == ddl.DefaultCharset:
+		return outer
+	case charsetName == "" && collation == "":
+		return absent
+	}
+	return ""
+}
+
 // define applies the defaults of table t to a column that a statement declares.
 func (t *Table) define(declared ddl.Column, c *ddl.Changes, env Env) *Column {
 	col := &Column{Column: declared}
 	if col.Type.Family.HasCharset() {
 		col.Encoding = CharsetNamed(col.Charset, t.Charset, t.Charset)
+		col.Collation = CollationNamed(col.Collation, col.Charset, t.Collation, t.Collation)
 		if c.ConvertTo != "" && col.converts(env) {
-			col.Encoding = CharsetNamed(c.ConvertTo, nil, env.Charset)
+			col.Encoding, col.Collation = CharsetNamed(c.ConvertTo, nil, env.Charset), t.Collation
 			if col.Type.Family == ddl.Text && !env.MariaDB {
 				col.Type.Size, col.Type.Length = 0, 0 // MySQL may size it after the column that it replaces
 			}
@@ -87,7 +101,7 @@ func (c *Column) converts(env Env) bool {
 }
 
 // convert changes the character set. A TEXT grows to hold as many characters as before.
-func (c *Column) convert(to *charset.Charset) {
+func (c *Column) convert(to *charset.Charset, collation string) {
 	switch {
 	case c.Type.Family != ddl.Text:
 	case c.Encoding == nil || to == nil:
@@ -99,7 +113,7 @@ func (c *Column) convert(to *charset.Charset) {
 	if c.Encoding != to {
 		c.Type.Labels = reinterpreted(c.Type.Labels, c.Encoding, to)
 	}
-	c.Encoding = to
+	c.Encoding, c.Collation = to, collation
 }
 
 // reinterpreted makes unknown the labels that a conversion may garble: servers keep their bytes, not their characters.

@@ -1,6 +1,7 @@
 package tabledef
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -103,6 +104,7 @@ func (a *alteration) keys() error {
 		a.missingKey()
 	}
 	if c := a.changes; len(c.Columns)+len(c.DropColumns)+len(c.RenameColumns) > 0 {
+		a.adjustPrefixes()
 		t.mapParts(a.successor)
 	}
 	return a.addKeys()
@@ -116,6 +118,64 @@ func (a *alteration) successor(name string) (string, bool) {
 	return name, slices.ContainsFunc(a.changes.Columns, func(c ddl.ColumnChange) bool {
 		return c.Old == "" && !c.Conditional && sameName(c.Name, name)
 	})
+}
+
+// adjustPrefixes gives key parts the lengths that they have once their columns are redefined.
+func (a *alteration) adjustPrefixes() {
+	for k := range a.next.Keys {
+		key := &a.next.Keys[k]
+		key.Parts = slices.Clone(key.Parts)
+		for p := range key.Parts {
+			part := &key.Parts[p]
+			i := a.old.index(part.Column)
+			if i < 0 || a.successors[i] == a.old.Columns[i] {
+				continue
+			}
+			if next := a.successors[i]; next != nil {
+				part.Prefix = next.fit(a.old.Columns[i].fit(part.Prefix))
+			} else if j := a.next.index(part.Column); j >= 0 {
+				// A column that is dropped and added again is indexed for as long as the old one was.
+				part.Prefix = a.next.Columns[j].fit(cmp.Or(part.Prefix, a.old.Columns[i].keyLength()))
+			}
+		}
+	}
+}
+
+// fit returns a prefix as it applies to the column: 0 if that is all of it.
+func (c *Column) fit(prefix int) int {
+	switch f := c.Type.Family; {
+	case f == ddl.Text, f == ddl.Unknown, f == ddl.Geometry, (f == ddl.Char || f == ddl.Varchar) && prefix < c.Type.Length:
+		return prefix
+	}
+	return 0
+}
+
+// keyLength returns the length of a key part on all of the column, or more than that. A TEXT has none.
+func (c *Column) keyLength() int {
+	switch c.Type.Family {
+	case ddl.Text:
+		return 0
+	case ddl.Char, ddl.Varchar:
+		return c.Type.Length
+	case ddl.Integer, ddl.Float:
+		return c.Type.Size
+	}
+	return c.maxKeyBytes(0)
+}
+
+// KeyPrefix returns how many characters of a column the unique keys compare, or 0 for all.
+// Where they differ it is the most, so that values which agree that far collide in each.
+func (t *Table) KeyPrefix(column string) (longest int) {
+	for _, key := range t.Keys {
+		for _, part := range key.Parts {
+			if key.Unique && sameName(part.Column, column) {
+				if longest = max(longest, part.Prefix); part.Prefix == 0 {
+					return 0
+				}
+			}
+		}
+	}
+	return longest
 }
 
 // missingKey handles a key that the server knew by another name: any but the primary key may be it.

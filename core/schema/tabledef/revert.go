@@ -198,7 +198,7 @@ func (t *Table) revertAttributes(c *ddl.Changes, env Env) {
 		t.Engine = ""
 	}
 	if c.Charset != "" || c.ConvertTo != "" {
-		t.Charset = nil
+		t.Charset, t.Collation = nil, ""
 	}
 	for _, v := range c.Visibility {
 		if i := t.index(v.Column); i >= 0 {
@@ -207,7 +207,7 @@ func (t *Table) revertAttributes(c *ddl.Changes, env Env) {
 	}
 	for i, col := range t.Columns {
 		if c.ConvertTo != "" && col.converts(env) {
-			t.edit(i).convert(nil)
+			t.edit(i).convert(nil, "")
 		}
 	}
 }

@@ -27,6 +27,7 @@ type Table struct {
 	Keys      []ddl.Key        // named, with the best for finding a row first
 	MoreKeys  bool             // there may be keys that are not listed
 	Charset   *charset.Charset // the default for columns; nil when unknown
+	Collation string           // likewise; "" also for the default of the character set
 	Engine    string           // "" when unknown
 	Versioned bool
 }
@@ -45,6 +46,7 @@ type Column struct {
 type Env struct {
 	MariaDB          bool
 	Charset          *charset.Charset // of the database; nil when unknown
+	Collation        string           // of the database, as in Table
 	LegacyTimestamps bool             // explicit_defaults_for_timestamp is off
 }
 
@@ -58,7 +60,7 @@ func Create(s *ddl.CreateTable, source *Table, env Env) (*Table, error) {
 		}
 		changes.Columns = joinSelected(changes.Columns, selected)
 	}
-	return (&Table{Charset: env.Charset}).Alter(&changes, env)
+	return (&Table{Charset: env.Charset, Collation: env.Collation}).Alter(&changes, env)
 }
 
 // unknownCharset is a name that no character set has, so that no default applies.
@@ -92,7 +94,7 @@ func selectedColumns(query *ddl.Select, source *Table) ([]ddl.ColumnChange, erro
 func copied(from *Column, name string) ddl.ColumnChange {
 	col := ddl.Column{Name: name, Type: from.Type, Null: from.Null, HasDefault: true, OnUpdate: from.OnUpdate, Charset: unknownCharset}
 	if from.Encoding != nil {
-		col.Charset = from.Encoding.Name
+		col.Charset, col.Collation = from.Encoding.Name, from.Collation
 	}
 	return ddl.ColumnChange{Column: col}
 }
@@ -151,7 +153,7 @@ func (t *Table) Equal(u *Table) bool {
 func (c *Column) equal(d *Column) bool {
 	return c == d || c.Name == d.Name && c.Type.StoresLike(&d.Type) && c.Type.Size == d.Type.Size &&
 		slices.Equal(c.Type.Labels, d.Type.Labels) &&
-		c.Null == d.Null && c.Encoding == d.Encoding && c.flags() == d.flags()
+		c.Null == d.Null && c.Encoding == d.Encoding && c.flags() == d.flags() && c.Type.PaddedWidth() == d.Type.PaddedWidth()
 }
 
 func (c *Column) flags() [9]bool {

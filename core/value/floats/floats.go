@@ -44,3 +44,24 @@ func appendMicros(dst []byte, n uint64) []byte {
 	}
 	return dst
 }
+
+// AppendFixed appends a number with so many decimals, as a server shows a FLOAT(M,D).
+// One that has more than the column could hold keeps them, since the definition must be wrong.
+func AppendFixed(dst []byte, f float64, bits, decimals int) []byte {
+	start := len(dst)
+	dst = strconv.AppendFloat(dst, f, 'f', -1, 64)
+	_, fraction, hasPoint := bytes.Cut(dst[start:], []byte{'.'})
+	if missing := decimals - len(fraction); missing >= 0 {
+		if !hasPoint && missing > 0 {
+			dst = append(dst, '.')
+		}
+		return append(dst, bytes.Repeat([]byte{'0'}, missing)...)
+	}
+	dst = strconv.AppendFloat(dst[:start], f, 'f', decimals, 64)
+	// A server rounds the fraction apart from the whole part, and adding them is not exact.
+	const slack = 0x1p-51
+	if shown, _ := strconv.ParseFloat(string(dst[start:]), bits); math.Abs(shown-f) > slack*max(1, math.Abs(f)) {
+		return Append(dst[:start], f, bits)
+	}
+	return dst
+}
