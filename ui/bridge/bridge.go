@@ -51,7 +51,7 @@ type Host interface {
 	Close()
 
 	// Update queues change to run under the render lock, in order, and renders
-	// in the next animation frame. It is how goroutines and DOM listeners alter
+	// by the next animation frame. It is how goroutines and DOM listeners alter
 	// what is on screen. change must not block; nil only asks for a render.
 	Update(change func())
 	// SetState publishes state as the body's data-state, with the next render.

@@ -117,7 +117,7 @@ func (l *layout) cells(app *state.State, event *model.EventRow) []kit.Cell {
 		cells[i] = cell(app, id, event)
 		if length := min(utf8.RuneCountInString(cells[i].Text), l.all[id].most); length > l.widest[id] {
 			l.widest[id] = length
-			app.Redraw()
+			app.Rebuild()
 		}
 	}
 	return cells

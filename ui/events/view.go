@@ -106,7 +106,7 @@ func (c *View) row(i int64) kit.Row {
 	}
 	if event.Unnamed && !c.App.Unnamed {
 		c.App.Unnamed = true
-		c.App.Redraw()
+		c.App.Rebuild()
 	}
 	return kit.Row{
 		Cells: c.layout.cells(c.App, event),

@@ -394,36 +394,35 @@ func (c *Grid) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				vgparent.AppendChild(vgn)
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "div", Attr: []vugu.VGAttribute{{Namespace: "", Key: "role", Val: "rowgroup"}}}
 				vgparent.AppendChild(vgn)
-				vgn.AddAttrInterface("data-first", c.view.first())
-				vgn.AddAttrInterface("style", "transform:translateY("+pixels(c.view.origin()-c.view.top)+")")
+				vgn.AddAttrInterface("data-first", c.drawn.first())
+				vgn.AddAttrInterface("style", "transform:translateY("+pixels(c.drawn.origin()-c.drawn.top)+")")
+				vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
+					EventType: "pointerover",
+					Func:      func(event vugu.DOMEvent) { c.hover(event) },
+					// TODO: implement capture, etc. mostly need to decide syntax
+				})
 				{
 					vgparent := vgn
 					_ = vgparent
-					for i, row := range c.rows {
-						var vgiterkey interface{} = i
+					for vgiterkeyt, line := range c.lines {
+						var vgiterkey interface{} = vgiterkeyt
 						_ = vgiterkey
-						i := i
-						_ = i
-						row := row
-						_ = row
+						line := line
+						_ = line
+						vgn = &vugu.VGNode{Type: vugu.VGNodeType(3)} // <vg-template>
+						vgparent.AppendChild(vgn)
 						{
-							vgcompKey := vugu.MakeCompKey(0xEB1161CCE7844CF8^vgin.CurrentPositionHash(), vgiterkey)
-							// ask BuildEnv for prior instance of this specific component
-							vgcomp, _ := vgin.BuildEnv.CachedComponent(vgcompKey).(*Line)
-							if vgcomp == nil {
-								// create new one if needed
-								vgcomp = new(Line)
-								vgin.BuildEnv.WireComponent(vgcomp)
+							vgparent := vgn
+							_ = vgparent
+							{
+								var vgcomp vugu.Builder = line
+								if vgcomp != nil {
+									vgin.BuildEnv.WireComponent(vgcomp)
+									vgout.Components = append(vgout.Components, vgcomp)
+									vgn = &vugu.VGNode{Component: vgcomp}
+									vgparent.AppendChild(vgn)
+								}
 							}
-							vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
-							vgcomp.Attrs = c.rowAttrs(c.view.first() + int64(i))
-							vgcomp.Click = c.chooser(c.view.first() + int64(i))
-							vgcomp.Columns = c.Columns
-							vgcomp.Row = row
-							vgcomp.Titles = c.ID + "-title"
-							vgout.Components = append(vgout.Components, vgcomp)
-							vgn = &vugu.VGNode{Component: vgcomp}
-							vgparent.AppendChild(vgn)
 						}
 					}
 				}
@@ -511,7 +510,7 @@ func (c *Line) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "div", Attr: []vugu.VGAttribute(nil)}
 			vgparent.AppendChild(vgn)
 			vgn.AddAttrList(c.cellAttrs(i, &cell))
-			vgn.SetInnerHTML(cell.content())
+			vgn.SetInnerHTML(c.content(&cell))
 			{
 				vgparent := vgn
 				_ = vgparent
@@ -527,7 +526,7 @@ func (c *Line) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgn.AddAttrInterface("class", "badge "+string(cell.Tone))
 					vgn.SetInnerHTML(cell.Badge)
 				}
-				if cell.Do == nil && !cell.plain() {
+				if cell.Do == nil && !c.plain(&cell) {
 					vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "span", Attr: []vugu.VGAttribute(nil)}
 					vgparent.AppendChild(vgn)
 					vgn.SetInnerHTML(cell.Text)
@@ -539,17 +538,17 @@ func (c *Line) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgn.SetInnerHTML(cell.Text)
 					vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 						EventType: "click",
-						Func:      func(event vugu.DOMEvent) { c.run(event, cell.Do) },
+						Func:      func(event vugu.DOMEvent) { c.run(event, c.Row.Cells[i].Do) },
 						// TODO: implement capture, etc. mostly need to decide syntax
 					})
 				}
-				if cell.Filter != "" {
+				if c.filters(&cell) {
 					vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "funnel"}, vugu.VGAttribute{Namespace: "", Key: "title", Val: "Filter by this"}, vugu.VGAttribute{Namespace: "", Key: "aria-label", Val: "Filter by this"}}}
 					vgparent.AppendChild(vgn)
 					vgn.AddAttrInterface("tabindex", c.tabIndex())
 					vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 						EventType: "click",
-						Func:      func(event vugu.DOMEvent) { c.run(event, func() { c.App.Narrow(cell.Filter) }) },
+						Func:      func(event vugu.DOMEvent) { c.run(event, func() { c.App.Narrow(c.Row.Cells[i].Filter) }) },
 						// TODO: implement capture, etc. mostly need to decide syntax
 					})
 				}

@@ -1,12 +1,20 @@
 package kit
 
 import (
+	"slices"
+	"strconv"
+	"time"
+
 	"github.com/vugu/vugu"
 	"github.com/vugu/vugu/js"
 
 	"binlens/core/format"
 	"binlens/ui/state"
 )
+
+// patience is how long the rows on screen stay after a move, while the next are
+// fetched. Placeholders in between would flicker, and double the drawing.
+const patience = 150 * time.Millisecond
 
 // Grid is a virtual list of any length, with one current row. It fills its
 // parent, a flex column. Keep it in a field of the view and show it with
@@ -23,8 +31,11 @@ type Grid struct {
 	Choose func(i int64)
 
 	view    viewport
+	drawn   viewport // where lines are from
+	lines   []*gridLine
+	waiting time.Time // since when lines have stood in for rows on their way
 	width   float64
-	rows    []Row
+	hovered int64 // one more than the row under the pointer
 	current int64 // one more than the current row, so that zero is none
 	pending bool  // Choose is still owed for the current row
 	target  int64 // one more than a row to centre once it exists
@@ -45,11 +56,11 @@ func (c *Grid) Jump(row int64) { c.current, c.target, c.pending = row+1, row+1, 
 // Rewind goes to the top and leaves no row current, as for another list.
 func (c *Grid) Rewind() {
 	c.Jump(-1)
-	c.view.top, c.moved = 0, true
+	c.view.top, c.moved, c.lines = 0, true, nil
 }
 
 // Init is called by Vugu whenever the Grid comes on screen.
-func (c *Grid) Init() { c.moved = true }
+func (c *Grid) Init() { c.moved, c.lines = true, nil }
 
 // Compute is called by Vugu before each build.
 func (c *Grid) Compute() {
@@ -67,22 +78,55 @@ func (c *Grid) Compute() {
 		c.target = 0
 	}
 	c.moved = c.moved || c.view.top != top
-	c.rows = c.rows[:0]
-	for i := c.view.first(); i < c.view.end(); i++ {
-		c.rows = append(c.rows, c.row(i))
+	rows := make([]Row, max(c.view.end()-c.view.first(), 0))
+	for i := range rows {
+		rows[i] = c.Row(c.view.first() + int64(i))
+	}
+	if !c.waitsFor(rows) {
+		c.draw(rows)
 	}
 }
 
-func (c *Grid) row(i int64) Row {
-	row := c.Row(i)
-	row.Selected = i == c.Current()
-	if row.Cells == nil {
-		row.Cells, row.Class = []Cell{{Text: "Loading"}}, "waiting"
-	} else if row.Selected && c.pending {
-		c.choose(i)
-		c.App.Redraw()
+// waitsFor reports whether to leave the lines as they are until rows have arrived.
+func (c *Grid) waitsFor(rows []Row) bool {
+	if !slices.ContainsFunc(rows, func(row Row) bool { return row.Cells == nil }) {
+		c.waiting = time.Time{}
+		return false
 	}
-	return row
+	if c.view.top == c.drawn.top || len(c.lines) == 0 {
+		return false
+	}
+	if c.waiting.IsZero() {
+		c.waiting = time.Now()
+		time.AfterFunc(patience, c.App.Redraw)
+	}
+	return time.Since(c.waiting) < patience
+}
+
+func (c *Grid) draw(rows []Row) {
+	lines := make([]*gridLine, len(rows))
+	for n, row := range rows {
+		i := c.view.first() + int64(n)
+		if old := i - c.drawn.first(); old >= 0 && old < int64(len(c.lines)) {
+			lines[n] = c.lines[old]
+		} else {
+			lines[n] = newGridLine(c, i)
+		}
+		if row.Selected = i == c.Current(); row.Cells == nil {
+			row.Cells, row.Class = []Cell{{Text: "Loading"}}, "waiting"
+		} else if row.Selected && c.pending {
+			c.choose(i)
+			c.App.Rebuild()
+		}
+		lines[n].show(row, c.Columns, float64(i)*rowHeight-c.view.origin(), row.Selected || i+1 == c.hovered)
+	}
+	c.lines, c.drawn = lines, c.view
+}
+
+func (c *Grid) hover(event vugu.DOMEvent) {
+	if row := event.JSEventTarget().Call("closest", "[aria-rowindex]"); row.Truthy() {
+		c.hovered, _ = strconv.ParseInt(row.Call("getAttribute", "aria-rowindex").String(), 10, 64)
+	}
 }
 
 // choose makes a row current, as the user asked.
@@ -93,8 +137,6 @@ func (c *Grid) choose(i int64) {
 		c.Choose(i)
 	}
 }
-
-func (c *Grid) chooser(i int64) func() { return func() { c.choose(i) } }
 
 func (c *Grid) open() {
 	if c.current > 0 && c.current <= c.Count {
@@ -191,18 +233,8 @@ func (c *Grid) keyboardMenu(event vugu.DOMEvent) {
 }
 
 func (c *Grid) activeAttrs() []vugu.VGAttribute {
-	if row := c.Current(); row >= c.view.first() && row < c.view.end() {
+	if row := c.Current(); row >= c.drawn.first() && row < c.drawn.end() {
 		return []vugu.VGAttribute{attr("aria-activedescendant", c.ID+"-"+format.ID(row))}
 	}
 	return nil
-}
-
-func (c *Grid) rowAttrs(i int64) vugu.VGAttributeListerFunc {
-	return func() []vugu.VGAttribute {
-		attrs := []vugu.VGAttribute{attr("aria-rowindex", format.ID(i+1)), attr("style", "top:"+pixels(float64(i)*rowHeight-c.view.origin()))}
-		if i == c.Current() {
-			attrs = append(attrs, attr("id", c.ID+"-"+format.ID(i)), attr("aria-selected", "true"))
-		}
-		return attrs
-	}
 }

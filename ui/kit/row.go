@@ -76,13 +76,15 @@ type Line struct {
 	Attrs   vugu.VGAttributeListerFunc
 	Titles  string // in a Grid, the start of the ids of the column titles
 	Click   func()
+	// NoFilters leaves out the buttons for Cell.Filter.
+	NoFilters bool
 }
 
 func (c *Line) cellAttrs(i int, cell *Cell) vugu.VGAttributeListerFunc {
 	return func() []vugu.VGAttribute {
 		attrs := make([]vugu.VGAttribute, 2, 4)
 		attrs[0] = attr("role", "cell")
-		attrs[1] = attr("class", classes("cell", c.Columns[i].Class, cell.Class, When(!cell.plain(), "mixed")))
+		attrs[1] = attr("class", classes("cell", c.Columns[i].Class, cell.Class, When(!c.plain(cell), "mixed")))
 		if cell.Badge == "" && cell.Bar == 0 && cell.Tone != Neutral {
 			attrs[1].Val += " toned " + string(cell.Tone)
 		}
@@ -139,12 +141,16 @@ func (c *Line) tabIndex() int {
 }
 
 // plain reports whether the cell is only text, and so needs no elements inside it.
-func (c *Cell) plain() bool { return c.Badge == "" && c.Bar == 0 && c.Do == nil && c.Filter == "" }
+func (c *Line) plain(cell *Cell) bool {
+	return cell.Badge == "" && cell.Bar == 0 && cell.Do == nil && !c.filters(cell)
+}
+
+func (c *Line) filters(cell *Cell) bool { return cell.Filter != "" && !c.NoFilters }
 
 // content is the text of a plain cell. A nil Stringer leaves the others their children.
-func (c *Cell) content() fmt.Stringer {
-	if c.plain() {
-		return text(c.Text)
+func (c *Line) content(cell *Cell) fmt.Stringer {
+	if c.plain(cell) {
+		return text(cell.Text)
 	}
 	return nil
 }

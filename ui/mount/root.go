@@ -1,6 +1,8 @@
 package mount
 
 import (
+	"runtime"
+
 	"github.com/vugu/vugu"
 	"github.com/vugu/vugu/js"
 )
@@ -18,6 +20,7 @@ type Root struct {
 
 	events    vugu.EventEnv
 	env       *vugu.BuildEnv
+	expander  expander
 	drawn     *node
 	element   js.Value
 	listening map[string]bool
@@ -35,9 +38,11 @@ func (r *Root) Init(ctx vugu.InitCtx) {
 // Build builds the page and returns what differs from the last render.
 func (r *Root) Build(*vugu.BuildIn) *vugu.BuildOut {
 	r.drawing = true
-	var built *vugu.BuildResults
-	r.Around(func() { built = r.env.RunBuild(r.Page) })
-	tree := &expand(nil, built.Out.Out[0], built)[0]
+	e := &r.expander
+	r.Around(func() { e.built = r.env.RunBuild(r.Page) })
+	runtime.Gosched() // sends the requests of this build, for the engine to work on meanwhile
+	e.before, e.now = e.now, make(map[*vugu.BuildOut]node, len(e.now))
+	tree := &e.expand(nil, e.built.Out.Out[0])[0]
 	r.slide(tree, r.drawn, make([]int, 0, usualDepth))
 	tree.compare(r.drawn)
 	out := tree.changes(r.drawn)

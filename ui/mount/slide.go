@@ -12,7 +12,7 @@ const slideAttr = "data-first"
 // slide moves the children that have scrolled out of each such window to its
 // other end, in the DOM and in old. Those that stay then compare as unchanged.
 func (r *Root) slide(n, old *node, path []int) {
-	if !n.reuses(old) {
+	if !n.reuses(old) || n.VGNode == old.VGNode {
 		return
 	}
 	first, isWindow := n.first()

@@ -25,21 +25,30 @@ type node struct {
 	children []node
 	markup   string // static HTML from a template, in place of children
 	same     bool   // the DOM already shows this whole branch
+	kept     bool   // and from the very same build, so the flags below it are out of date
 	stale    bool   // the DOM does not show this markup yet
 }
 
+// expander turns built components into nodes.
+type expander struct {
+	built *vugu.BuildResults
+	// The components with none inside, by their output, in the last render and in
+	// this one. One that returns the same output again needs no work.
+	before, now map[*vugu.BuildOut]node
+}
+
 // expand appends the DOM nodes that vg stands for.
-func expand(nodes []node, vg *vugu.VGNode, built *vugu.BuildResults) []node {
+func (e *expander) expand(nodes []node, vg *vugu.VGNode) []node {
 	if vg.IsComponent() {
-		return expand(nodes, built.ResultFor(vg.Component).Out[0], built)
+		return e.expandComponent(nodes, e.built.ResultFor(vg.Component))
 	}
 	if vg.IsTemplate() {
-		return expandChildren(nodes, vg, built)
+		return e.expandChildren(nodes, vg)
 	}
 	n := node{VGNode: vg}
 	switch {
 	case vg.InnerHTML == nil:
-		n.children = expandChildren(nil, vg, built)
+		n.children = e.expandChildren(make([]node, 0, countChildren(vg)), vg)
 	case strings.Contains(*vg.InnerHTML, "<"):
 		n.markup = *vg.InnerHTML
 	case *vg.InnerHTML != "":
@@ -48,11 +57,28 @@ func expand(nodes []node, vg *vugu.VGNode, built *vugu.BuildResults) []node {
 	return append(nodes, n)
 }
 
-func expandChildren(nodes []node, parent *vugu.VGNode, built *vugu.BuildResults) []node {
+func (e *expander) expandComponent(nodes []node, out *vugu.BuildOut) []node {
+	if n, known := e.before[out]; known {
+		nodes = append(nodes, n)
+	} else if nodes = e.expand(nodes, out.Out[0]); len(out.Components) > 0 || out.Out[0].IsTemplate() {
+		return nodes
+	}
+	e.now[out] = nodes[len(nodes)-1]
+	return nodes
+}
+
+func (e *expander) expandChildren(nodes []node, parent *vugu.VGNode) []node {
 	for child := parent.FirstChild; child != nil; child = child.NextSibling {
-		nodes = expand(nodes, child, built)
+		nodes = e.expand(nodes, child)
 	}
 	return nodes
+}
+
+func countChildren(parent *vugu.VGNode) (count int) {
+	for child := parent.FirstChild; child != nil; child = child.NextSibling {
+		count++
+	}
+	return count
 }
 
 // unescape undoes the escaping of vg-content, whose text goes to a text node
@@ -84,6 +110,10 @@ func (n *node) oldChild(old *node, i int) *node {
 
 // compare sets same throughout n, given what was drawn in its place before.
 func (n *node) compare(old *node) {
+	if n.kept = old != nil && n.VGNode == old.VGNode; n.kept {
+		n.same, n.stale = true, false
+		return
+	}
 	n.stale = !n.reuses(old) || n.markup != old.markup
 	n.same = !n.stale && len(n.children) == len(old.children) &&
 		slices.Equal(n.Attr, old.Attr) && slices.EqualFunc(n.Prop, old.Prop, equalProperty)
@@ -134,8 +164,11 @@ func (n *node) unfinished() bool {
 		!n.same && (len(n.Data) > maxInline || slices.ContainsFunc(n.Attr, isLong))
 }
 
-// walk visits n and its descendants, each with its child indexes from n.
+// walk visits what was built anew of n and its descendants, each with its child indexes from n.
 func (n *node) walk(path []int, visit func(*node, []int)) {
+	if n.kept {
+		return
+	}
 	visit(n, path)
 	for i := range n.children {
 		n.children[i].walk(append(path, i), visit)

@@ -49,7 +49,7 @@ func TestRendererGetsOnlyWhatChanged(t *testing.T) {
 		{element("div", content("p", hostile), element("ol", content("li", "a"))), "div(_ ol(li('a')))"},
 		{element("div", content("p", strings.Repeat("x", 20_000)), element("ol", element(""))), "div(p('') ol(''))"},
 	} {
-		tree := &expand(nil, step.page, nil)[0]
+		tree := &new(expander).expand(nil, step.page)[0]
 		tree.compare(drawn)
 		if got := outline(tree.changes(drawn)); got != step.want {
 			t.Errorf("got %q, want %q", got, step.want)

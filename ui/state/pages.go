@@ -8,8 +8,10 @@ import (
 	"binlens/ui/bridge"
 )
 
-// pageRows is how many rows Pages asks for at a time.
-const pageRows = 64
+const (
+	pageRows  = 64 // asked for at a time
+	aheadRows = 32 // kept ready on each side of the screen
+)
 
 // Pages keeps the rows on screen of a long list, whose route answers ?from=
 // and ?count= with a model.Page. Its zero value is ready.
@@ -23,7 +25,14 @@ type Pages[T any] struct {
 	list   string // the path without zone and mask
 	logSet int64
 	head   Query[model.Page[T]] // no rows, only the total
-	pages  map[int64]*Query[model.Page[T]]
+	pages  []*stretch[T]
+}
+
+// stretch is a page of rows. It starts at the row that was missing, so that
+// one request fills the screen after a jump.
+type stretch[T any] struct {
+	Query[model.Page[T]]
+	from int64
 }
 
 // Get states which list to hold; call it on every build, from Compute.
@@ -31,15 +40,14 @@ func (p *Pages[T]) Get(s *State, route string, params ...string) {
 	// Switching the zone or the mask keeps the length, and so the user's place.
 	list := s.Path(route, slices.Concat(params, []string{"mask", "", "reveal", "", "zone", ""})...)
 	if list != p.list || s.LogSet() != p.logSet {
-		p.list, p.logSet, p.pages, p.Total = list, s.LogSet(), map[int64]*Query[model.Page[T]]{}, 0
+		p.list, p.logSet, p.pages, p.Total = list, s.LogSet(), nil, 0
 		p.head.Reset()
 	}
 	p.state, p.path = s, s.Path(route, params...)
-	for number, page := range p.pages {
-		if _, shown := s.active[page]; !shown {
-			delete(p.pages, number)
-		}
-	}
+	p.pages = slices.DeleteFunc(p.pages, func(held *stretch[T]) bool {
+		_, shown := s.active[&held.Query]
+		return !shown
+	})
 	if p.head.Value.Growing {
 		p.head.Refresh()
 	}
@@ -58,36 +66,52 @@ func (p *Pages[T]) Row(i int64) *T {
 	if i < 0 || i >= p.Total {
 		return nil
 	}
-	p.page(max(i-pageRows, 0) / pageRows)
-	p.page(min(i+pageRows, p.Total-1) / pageRows)
-	if rows := p.page(i / pageRows).Value.Rows; int(i%pageRows) < len(rows) {
-		return &rows[i%pageRows]
+	held := p.page(i)
+	if i-held.from >= int64(len(held.Value.Rows)) {
+		return nil
 	}
-	return nil
+	p.page(max(i-aheadRows, 0)) // only now, so that they do not delay it
+	p.page(min(i+aheadRows, p.Total-1))
+	return &held.Value.Rows[i-held.from]
 }
 
 // Failure returns the error that keeps row i from arriving, if any.
 func (p *Pages[T]) Failure(i int64) error {
-	if page := p.pages[i/pageRows]; page != nil {
-		return page.Err
+	if held := p.find(i); held != nil {
+		return held.Err
 	}
 	return nil
 }
 
-func (p *Pages[T]) page(number int64) *Query[model.Page[T]] {
-	page := p.pages[number]
-	if page == nil {
-		page = new(Query[model.Page[T]])
-		p.pages[number] = page
+func (p *Pages[T]) find(row int64) *stretch[T] {
+	for _, held := range p.pages {
+		if held.from <= row && row < held.from+pageRows {
+			return held
+		}
 	}
-	if p.state.active[page] {
-		return page
+	return nil
+}
+
+// page returns the page that has a row, and keeps it asked for.
+func (p *Pages[T]) page(row int64) *stretch[T] {
+	held := p.find(row)
+	if held == nil {
+		held = &stretch[T]{from: row}
+		if next := p.find(row + pageRows - 1); next != nil {
+			held.from = max(next.from-pageRows, 0)
+		} else if previous := p.find(row - pageRows + 1); previous != nil {
+			held.from = previous.from + pageRows
+		}
+		p.pages = append(p.pages, held)
 	}
-	if page.Loaded && len(page.Value.Rows) < pageRows && page.Value.Total < p.Total {
-		page.Refresh() // the list has grown into this page
+	if p.state.active[&held.Query] {
+		return held
 	}
-	page.Ask(p.state, p.request(number*pageRows, pageRows))
-	return page
+	if held.Loaded && len(held.Value.Rows) < pageRows && held.Value.Total < p.Total {
+		held.Refresh() // the list has grown into this page
+	}
+	held.Ask(p.state, p.request(held.from, pageRows))
+	return held
 }
 
 func (p *Pages[T]) request(from int64, count int) bridge.Request {

@@ -60,6 +60,7 @@ type State struct {
 	active       map[request]bool // requests on screen; true if asked for in this render
 	row          selectedRow
 	focus        string
+	rebuild      bool
 	pausedFilter string
 }
 
@@ -90,11 +91,21 @@ func (s *State) Wire(component vugu.Builder) {
 	}
 }
 
+// maxBuilds bounds how often Rebuild repeats a build within one frame.
+const maxBuilds = 3
+
 // Render runs one build of the page. Components state their keys and queries
 // on every build; those that nobody stated are dropped afterwards.
 func (s *State) Render(build func()) {
-	s.keys = s.keys[:0]
-	build()
+	for range maxBuilds {
+		s.keys, s.rebuild = s.keys[:0], false
+		if build(); !s.rebuild {
+			break
+		}
+	}
+	if s.rebuild {
+		s.Redraw()
+	}
 	for r, wanted := range s.active {
 		s.active[r] = false
 		if !wanted {
@@ -109,6 +120,10 @@ func (s *State) ToggleReveal() { s.Revealed = !s.Revealed }
 
 // Redraw asks for a render. Event handlers get one without asking.
 func (s *State) Redraw() { s.Host.Update(nil) }
+
+// Rebuild repeats the build that is running before any of it is drawn. It is for
+// a component that has changed what an earlier one shows.
+func (s *State) Rebuild() { s.rebuild = true }
 
 // Focus moves the keyboard focus to the element with an id, after the next render.
 func (s *State) Focus(id string) { s.focus = id }

@@ -38,8 +38,9 @@ func (h *Host) publishState() {
 	}
 }
 
-// Run shows root in place of the page's static content, and renders it at most
-// once in each animation frame. It returns only if rendering fails.
+// Run shows root in place of the page's static content. It renders in the next
+// animation frame after an event, but once between two frames it shows an answer
+// from the engine at once. It returns only if rendering fails.
 func (h *Host) Run(root vugu.Builder) error {
 	renderer, err := domrender.New("#app")
 	if err != nil {
@@ -58,24 +59,33 @@ func (h *Host) Run(root vugu.Builder) error {
 		close(handlerPanicked)
 	}()
 
-	frame := newFrame()
+	frame, outdated, early := newFrame(), true, false
 	frame.due.Raise()
 	for {
 		select {
 		case <-h.changed:
+			answered := len(h.changes) > 0
 			h.applyChanges(lock)
 			frame.request()
-		case <-frame.due:
-			lock.RLock()
-			results := builds.RunBuild(root)
-			lock.RUnlock()
-			if err := renderer.Render(results); err != nil {
-				return err
+			if outdated = true; early || !answered {
+				continue
 			}
-			h.publishState()
+			early = true
+		case <-frame.due:
+			if early = false; !outdated {
+				continue
+			}
 		case <-handlerPanicked:
 			return errors.New("an event handler panicked")
 		}
+		outdated = false
+		lock.RLock()
+		results := builds.RunBuild(root)
+		lock.RUnlock()
+		if err := renderer.Render(results); err != nil {
+			return err
+		}
+		h.publishState()
 	}
 }
 
