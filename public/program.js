@@ -9,6 +9,8 @@ var context = {
   files: new Map(),
   /** @type {MessagePort[]} */
   pool: [],
+  /** @type {Uint8Array[]} */
+  usedChunks: [],
 };
 
 /**

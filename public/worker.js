@@ -11,9 +11,11 @@
  * @property {Uint8Array} body
  * @property {number} credit how many chunks may be sent before a "more"
  */
-/** @typedef {{type: "more" | "cancel", id: number}} Control */
+/** @typedef {{type: "more", id: number, used: Uint8Array} | {type: "cancel", id: number}} Control */
 /** @typedef {{type: "files", files: [handle: string, file: File][]}} Files */
 /** @typedef {{credit: number, wake: () => void}} Flow */
+
+const maxUsedChunks = 32;
 
 /** @type {Map<number, Flow>} */
 const flows = new Map();
@@ -38,6 +40,7 @@ function receive(port, message) {
       answer(port, message);
       break;
     case "more":
+      if (context.usedChunks.length < maxUsedChunks) context.usedChunks.push(message.used);
       grant(message.id, 1);
       break;
     case "cancel":

@@ -18,9 +18,9 @@ const (
 
 	// The first range is small, so that the first rows are there at once.
 	firstRangeBytes = 128 << 10
-	// The others are few enough to be worth sending, and enough to keep eight workers busy.
-	ranges                       = 24
-	minRangeBytes, maxRangeBytes = 2 << 20, 32 << 20
+	// A browser takes as long to start reading a range as to deliver some MB of it.
+	// So the others are large, and shrink towards the end for the workers to finish together.
+	minRangeBytes, maxRangeBytes = 3 << 20, 48 << 20
 
 	// Another worker would take longer to open a file this small than this one to scan it.
 	smallFileBytes = 256 << 10
@@ -92,18 +92,19 @@ type span struct {
 	from, to int64
 }
 
-func (b *builder) spans() []span {
+func (b *builder) spans(workers int) []span {
 	var spans []span
+	left := b.total
 	for i, f := range b.files {
 		for from := f.Log.Start; ; {
 			size := b.options.RangeBytes
 			if size == 0 && len(spans) == 0 {
 				size = firstRangeBytes
 			} else if size == 0 {
-				size = min(max(b.total/ranges, minRangeBytes), maxRangeBytes)
+				size = min(max(left/int64(2*workers), minRangeBytes), maxRangeBytes)
 			}
 			to := min(from+size, f.Log.Size)
-			spans = append(spans, span{i, from, to})
+			spans, left = append(spans, span{i, from, to}), left-(to-from)
 			if from = to; to == f.Log.Size {
 				break
 			}
@@ -129,7 +130,8 @@ func (b *builder) run(ctx context.Context, defined *decode.Catalog) error {
 		}
 		return err
 	}
-	spans := b.spans()
+	workers := pool.New(catalog, b.options.Threads, b.options.Remotes)
+	spans := b.spans(workers.Size())
 	use := func(i int, guessed *scanned) error { return b.advance(spans[i], guessed, exact) }
 	if defined != nil {
 		for i := range spans {
@@ -138,7 +140,6 @@ func (b *builder) run(ctx context.Context, defined *decode.Catalog) error {
 			}
 		}
 	} else {
-		workers := pool.New(catalog, b.options.Threads, b.options.Remotes)
 		piece := func(i int) pool.Piece[scanRange] { return b.guess(spans[i]) }
 		if err := scanTask().Map(ctx, workers, len(spans), piece, use); err != nil {
 			return err

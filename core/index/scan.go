@@ -61,7 +61,7 @@ func scanTask() pool.Task[decode.Catalog, scanRange, *scanned] {
 func ScanTask() pool.Servable[decode.Catalog] { return scanTask() }
 
 func scan(ctx context.Context, catalog *decode.Catalog, r scanRange) (*scanned, error) {
-	d, err := catalog.Decoder(ctx, r.From, stream.Plan{Until: r.Until})
+	d, err := catalog.Decoder(ctx, r.From, stream.Plan{Until: r.Until, Overrun: min((r.Until-r.From.Point.Offset)/8, overshootBytes)})
 	if err != nil {
 		return nil, err
 	}

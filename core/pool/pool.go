@@ -59,6 +59,9 @@ func New[E any](env *E, threads int, remotes []Remote) *Pool[E] {
 	return &Pool[E]{env: env, threads: threads, links: newLinks(env, remotes)}
 }
 
+// Size returns how many pieces can be worked on at once.
+func (p *Pool[E]) Size() int { return p.threads + len(p.links) }
+
 type result[R any] struct {
 	value R
 	err   error

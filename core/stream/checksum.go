@@ -8,26 +8,26 @@ import (
 	"binlens/core/event"
 )
 
-// checksumMatches verifies one event, given with its checksum.
-func checksumMatches(raw []byte) bool {
+// matchOne verifies one event, given with its checksum.
+func (s *runSums) matchOne(raw []byte) bool {
 	end := len(raw) - event.ChecksumSize
-	return end >= event.HeaderSize && crc32.ChecksumIEEE(raw[:end]) == binary.LittleEndian.Uint32(raw[end:])
+	return end >= event.HeaderSize && s.update(0, raw[:end]) == binary.LittleEndian.Uint32(raw[end:])
 }
 
 // streamedChecksumMatches verifies an event without holding it in memory.
-func (w *window) streamedChecksumMatches(offset, size int64) bool {
+func (r *Reader) streamedChecksumMatches(offset, size int64) bool {
 	var sum uint32
 	end := offset + size - event.ChecksumSize
 	for offset < end {
 		n := int(min(end-offset, windowBytes))
-		b := w.view(offset, n)
+		b := r.view(offset, n)
 		if b == nil {
 			return false
 		}
-		sum = crc32.Update(sum, crc32.IEEETable, b[:n])
+		sum = r.sums.update(sum, b[:n])
 		offset += int64(n)
 	}
-	b := w.view(end, event.ChecksumSize)
+	b := r.view(end, event.ChecksumSize)
 	return b != nil && binary.LittleEndian.Uint32(b) == sum
 }
 
@@ -56,17 +56,37 @@ func wordBytes(words []uint64) []byte {
 // match reports whether every event of a run has the right checksum.
 // The lengths in the run must add up to it.
 func (s *runSums) match(run []byte) bool {
-	steps := (max(len(run)/8+1-foldDegree, 0) + foldStep - 1) / foldStep
+	text := s.load(run, (max(len(run)/8+1-foldDegree, 0)+foldStep-1)/foldStep)
+	invertEnds(text[:len(run)])
+	return s.reduce() == ^uint32(0)
+}
+
+// update is crc32.Update, by folding where the data is long enough to gain.
+func (s *runSums) update(sum uint32, data []byte) uint32 {
+	for len(data) >= 2*8*foldDegree {
+		text := s.load(data, (min(len(data), runBytes)/8-foldDegree)/foldStep)
+		binary.LittleEndian.PutUint32(text, binary.LittleEndian.Uint32(text)^^sum)
+		sum, data = s.reduce(), data[len(text):]
+	}
+	return crc32.Update(sum, crc32.IEEETable, data)
+}
+
+// load returns a copy of data, cut or padded with zeros to take so many steps of folding.
+func (s *runSums) load(data []byte, steps int) (text []byte) {
 	size := foldDegree + steps*foldStep + foldDegree
 	if size > cap(s.words) {
-		s.words = make([]uint64, size)
+		s.words = make([]uint64, size, max(size, runBytes/8+4*foldDegree))
 	}
-	words := s.words[:size]
-	text := wordBytes(words[foldDegree:])
-	clear(text[copy(text, run):])
-	invertEnds(text[:len(run)])
-	fold(words[:size-foldDegree])
+	s.words = s.words[:size]
+	text = wordBytes(s.words[foldDegree:])
+	clear(text[copy(text, data):])
+	return text
+}
 
+// reduce returns the CRC of the loaded text, with no inversion at its start.
+func (s *runSums) reduce() uint32 {
+	words, size := s.words, len(s.words)
+	fold(words[:size-foldDegree])
 	var rest [foldDegree]uint64
 	tail := words[size-foldDegree:]
 	copy(rest[:], tail)
@@ -76,7 +96,7 @@ func (s *runSums) match(run []byte) bool {
 		rest[i] ^= last[i] ^ last[i+89] ^ last[i+117] ^ last[i+155]
 	}
 	copy(tail, rest[:])
-	return crc32.Update(^uint32(0), crc32.IEEETable, wordBytes(tail)) == ^uint32(0)
+	return crc32.Update(^uint32(0), crc32.IEEETable, wordBytes(tail))
 }
 
 func invertEnds(run []byte) {

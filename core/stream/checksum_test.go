@@ -55,3 +55,15 @@ func BenchmarkRunChecksum(b *testing.B) {
 		sums.match(run)
 	}
 }
+
+func TestFoldedUpdateEqualsTheStandardOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	data, _ := randomRun(random, 3, 3*runBytes)
+	var sums runSums
+	for range 300 {
+		start, part := random.Uint32(), data[:random.IntN(len(data))>>random.IntN(8)]
+		if got, want := sums.update(start, part), crc32.Update(start, crc32.IEEETable, part); got != want {
+			t.Fatalf("%d bytes: got %08x, want %08x", len(part), got, want)
+		}
+	}
+}

@@ -137,7 +137,7 @@ func (r *Reader) verify(offset int64, h event.Header, raw []byte) (cause string)
 	case r.format == nil:
 		return "The log does not start with a Format_description event."
 	case r.trailer > 0:
-		if !r.trusted && len(raw) == int(h.Size) && !checksumMatches(raw) {
+		if !r.trusted && len(raw) == int(h.Size) && !r.sums.matchOne(raw) {
 			return badChecksum
 		}
 	case h.Type == 0:
@@ -161,7 +161,7 @@ func (r *Reader) readFormat(h event.Header, raw []byte) (cause string) {
 	data := raw
 	if format.SelfChecksummed() {
 		// A replica edits its source's event, and mends the checksum only if checksums are on.
-		if (format.Checksum || r.format == nil || r.format.Checksum && r.context.ServerID == h.ServerID) && !formatChecksumMatches(raw) {
+		if (format.Checksum || r.format == nil || r.format.Checksum && r.context.ServerID == h.ServerID) && !r.formatChecksumMatches(raw) {
 			return badChecksum
 		}
 		data = raw[:len(raw)-event.ChecksumSize]
@@ -177,14 +177,14 @@ func (r *Reader) readFormat(h event.Header, raw []byte) (cause string) {
 
 // formatChecksumMatches ignores the in-use flag, which the server sets and
 // clears without touching the checksum.
-func formatChecksumMatches(raw []byte) bool {
+func (r *Reader) formatChecksumMatches(raw []byte) bool {
 	var closed [maxFormatBytes]byte
 	n := copy(closed[:], raw)
 	closed[event.FlagsOffset] &^= byte(event.FlagInUse)
-	return checksumMatches(closed[:n]) || checksumMatches(raw)
+	return r.sums.matchOne(closed[:n]) || r.sums.matchOne(raw)
 }
 
 func (r *Reader) checksumFollows(offset int64) bool {
 	_, raw, cause := r.load(offset)
-	return cause == "" && checksumMatches(raw)
+	return cause == "" && r.sums.matchOne(raw)
 }

@@ -71,7 +71,7 @@ func (r *Reader) sound(offset int64) bool {
 		return false
 	}
 	if h.Type == event.FormatDescription && len(raw) <= maxFormatBytes && r.trailer > 0 {
-		return formatChecksumMatches(raw)
+		return r.formatChecksumMatches(raw)
 	}
 	return r.verify(offset, h, raw) == ""
 }
@@ -85,8 +85,9 @@ func (r *Reader) find(offset int64, s search) int64 {
 			break
 		}
 		last := int(min(int64(len(b)-event.HeaderSize), s.until-offset-1))
-		i := 0
-		for i <= last && !r.candidate(b[i:], offset+int64(i)) {
+		i, left := 0, uint64(r.log.Size-offset)
+		// The length alone rules out most offsets, without a call.
+		for i <= last && (uint64(binary.LittleEndian.Uint32(b[i+event.SizeOffset:]))-event.HeaderSize > left || !r.candidate(b[i:], offset+int64(i))) {
 			i++
 		}
 		offset += int64(i)

@@ -99,13 +99,14 @@ func Start(log *source.Log) Point { return Point{Offset: log.Start} }
 // Plan says what a caller knows about the stretch that it is about to read.
 type Plan struct {
 	Until   int64 // where it expects to stop, so that little more is fetched
+	Overrun int64 // how much further it may well go
 	Trusted bool  // the stretch was verified before and had no damage
 }
 
 // Seek moves to a point of a log.
 func (r *Reader) Seek(log *source.Log, p Point, plan Plan) {
 	resume := r.log == log && r.payload.canReach(p)
-	r.aim(log, plan.Until)
+	r.aim(log, plan)
 	r.offset, r.context, r.trusted = p.Offset, p.Context, plan.Trusted
 	r.runEnd, r.singleEnd, r.unusual = 0, 0, true
 	r.setFormat(p.Format)

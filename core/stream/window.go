@@ -23,14 +23,15 @@ type window struct {
 	buf   []byte
 	base  int64 // offset of buf[0]
 	until int64
+	limit int64 // how far a stream of the file should reach
 	err   error
 }
 
-func (w *window) aim(log *source.Log, until int64) {
+func (w *window) aim(log *source.Log, plan Plan) {
 	if w.log != log {
 		w.buf, w.base = w.buf[:0], 0
 	}
-	w.log, w.until, w.err = log, until, nil
+	w.log, w.until, w.limit, w.err = log, plan.Until, plan.Until+plan.Overrun+minReadBytes, nil
 }
 
 // view returns the bytes in memory from offset on, which are at least n. It
@@ -66,8 +67,8 @@ func (w *window) view(offset int64, n int) []byte {
 }
 
 func (w *window) read(dst []byte, offset int64) (int, error) {
-	if file, ok := w.log.Data.(source.AheadReader); ok && offset < w.until {
-		return file.ReadAhead(dst, offset, w.until+minReadBytes)
+	if file, ok := w.log.Data.(source.AheadReader); ok && offset+minReadBytes < w.limit {
+		return file.ReadAhead(dst, offset, w.limit)
 	}
 	return w.log.Data.ReadAt(dst, offset)
 }

@@ -17,8 +17,12 @@ import (
 	"binlens/wasm/jsutil"
 )
 
-// streamCredit is how many chunks a worker may run ahead of a slow consumer.
-const streamCredit = 4
+const (
+	// ChunkSize is how much of an answer goes in each message but its last.
+	ChunkSize = 512 << 10
+	// ChunksAhead is how many chunks a worker may run ahead of a slow consumer.
+	ChunksAhead = 12
+)
 
 // Client is the calling end of a port. Any number of calls may be in flight.
 type Client struct {
@@ -62,10 +66,9 @@ func (c *Client) Share(pairs []js.Value) {
 	c.post("files", jsutil.Fields{"files": jsutil.Array(pairs...)})
 }
 
-// Call returns the whole answer to req.
-func (c *Client) Call(ctx context.Context, req bridge.Request) ([]byte, error) {
-	var body []byte
-	err := c.exchange(ctx, req, math.Inf(1), func(_ int, chunk js.Value) error {
+// Call appends the whole answer to req to body.
+func (c *Client) Call(ctx context.Context, req bridge.Request, body []byte) ([]byte, error) {
+	err := c.exchange(ctx, req, math.Inf(1), func(chunk js.Value) error {
 		body = appendChunk(body, chunk)
 		return nil
 	})
@@ -75,15 +78,13 @@ func (c *Client) Call(ctx context.Context, req bridge.Request) ([]byte, error) {
 	return body, nil
 }
 
-// Stream passes the answer to consume as Uint8Arrays, no faster than it takes them.
+// Stream passes the answer to consume as Uint8Arrays, no faster than it takes
+// them. Each goes back to the worker when consume returns.
 func (c *Client) Stream(ctx context.Context, req bridge.Request, consume func(chunk js.Value) error) error {
-	return c.exchange(ctx, req, streamCredit, func(id int, chunk js.Value) error {
-		c.post("more", jsutil.Fields{"id": js.ValueOf(id)})
-		return consume(chunk)
-	})
+	return c.exchange(ctx, req, ChunksAhead, consume)
 }
 
-func (c *Client) exchange(ctx context.Context, req bridge.Request, credit float64, consume func(id int, chunk js.Value) error) error {
+func (c *Client) exchange(ctx context.Context, req bridge.Request, credit float64, consume func(chunk js.Value) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -102,14 +103,17 @@ func (c *Client) exchange(ctx context.Context, req bridge.Request, credit float6
 	for {
 		message, err := c.next(ctx, box)
 		if err == nil {
-			switch chunk := message.Get("chunk"); {
+			chunk := message.Get("chunk")
+			switch {
 			case chunk.IsUndefined():
 				return outcome(message, refusal)
 			case succeeded(message):
-				err = consume(id, chunk)
+				err = consume(chunk)
 			default:
 				refusal = appendChunk(refusal, chunk)
-				c.post("more", jsutil.Fields{"id": js.ValueOf(id)})
+			}
+			if chunk.Length() == ChunkSize {
+				c.post("more", jsutil.Fields{"id": js.ValueOf(id), "used": chunk}, chunk.Get("buffer"))
 			}
 		}
 		if err != nil {

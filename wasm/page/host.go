@@ -59,7 +59,7 @@ func (h *Host) warm() {
 
 // Call implements bridge.Host.
 func (h *Host) Call(ctx context.Context, req bridge.Request) ([]byte, error) {
-	return h.engine.client.Call(ctx, req)
+	return h.engine.client.Call(ctx, req, nil)
 }
 
 // OnEngine implements bridge.Host.

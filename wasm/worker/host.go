@@ -44,5 +44,5 @@ func open(reader *blob.Reader, handle string) (source.File, error) {
 type remote struct{ client *link.Client }
 
 func (r remote) Call(ctx context.Context, task string, body []byte) ([]byte, error) {
-	return r.client.Call(ctx, bridge.Request{Method: http.MethodPost, Path: "/task/" + task, Body: body})
+	return r.client.Call(ctx, bridge.Request{Method: http.MethodPost, Path: "/task/" + task, Body: body}, pool.Buffer(ctx))
 }

@@ -10,14 +10,11 @@ import (
 	"syscall/js"
 
 	"binlens/wasm/jsutil"
+	"binlens/wasm/link"
 )
 
-const (
-	// chunkSize is how much of an answer is gathered into one message.
-	chunkSize = 256 << 10
-	// errorTrailer is where a handler reports a failure after its first byte.
-	errorTrailer = http.TrailerPrefix + "Error"
-)
+// errorTrailer is where a handler reports a failure after its first byte.
+const errorTrailer = http.TrailerPrefix + "Error"
 
 // response is an http.ResponseWriter that feeds a ReadableStream. Only the
 // status and the body travel: the page has no use for headers.
@@ -40,7 +37,7 @@ func newResponse(ctx context.Context) *response {
 	defer onStart.Release()
 	r.onPull = jsutil.Callback(func(js.Value) { r.pulled.Raise() })
 	source := jsutil.Object(jsutil.Fields{"start": onStart.Value, "pull": r.onPull.Value})
-	r.stream = js.Global().Get("ReadableStream").New(source)
+	r.stream = js.Global().Get("ReadableStream").New(source, jsutil.Object(jsutil.Fields{"highWaterMark": js.ValueOf(link.ChunksAhead)}))
 	return r
 }
 
@@ -58,13 +55,14 @@ func (r *response) Write(data []byte) (int, error) {
 	if err := r.ctx.Err(); err != nil {
 		return 0, err
 	}
-	if len(r.pending)+len(data) < chunkSize {
-		r.pending = append(r.pending, data...)
-		return len(data), nil
+	rest := data
+	for room := link.ChunkSize - len(r.pending); len(rest) >= room; room = link.ChunkSize {
+		if err := r.send(rest[:room]); err != nil {
+			return len(data) - len(rest), err
+		}
+		rest = rest[room:]
 	}
-	if err := r.send(data); err != nil {
-		return 0, err
-	}
+	r.pending = append(r.pending, rest...)
 	return len(data), nil
 }
 
@@ -77,12 +75,23 @@ func (r *response) send(tail []byte) error {
 			return r.ctx.Err()
 		}
 	}
-	chunk := js.Global().Get("Uint8Array").New(len(r.pending) + len(tail))
+	chunk := newChunk(len(r.pending) + len(tail))
 	js.CopyBytesToJS(chunk, r.pending)
 	js.CopyBytesToJS(chunk.Call("subarray", len(r.pending)), tail)
 	r.pending = r.pending[:0]
 	r.controller.Call("enqueue", chunk)
 	return nil
+}
+
+// newChunk reuses a full chunk that a caller has given back. Filling fresh
+// memory takes several times as long, because the system maps it page by page.
+func newChunk(size int) js.Value {
+	if size == link.ChunkSize {
+		if used := shared().Get("usedChunks").Call("pop"); used.Truthy() {
+			return used
+		}
+	}
+	return js.Global().Get("Uint8Array").New(size)
 }
 
 // finish ends the stream, in error unless the whole answer was written.
