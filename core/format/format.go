@@ -131,6 +131,9 @@ func Sentence(err error) string {
 // Line fits log text on one line of at most limit characters. It says how much
 // it left out, and shows characters that would hide or reorder text.
 func Line(text string, limit int) string {
+	if len(text) <= limit && isPlainASCII(text) {
+		return text
+	}
 	var line strings.Builder
 	for i, r := range text {
 		if limit--; limit < 0 {
@@ -139,6 +142,15 @@ func Line(text string, limit int) string {
 		line.WriteRune(visible(r))
 	}
 	return line.String()
+}
+
+func isPlainASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 func visible(r rune) rune {

@@ -3,7 +3,6 @@ package pool
 import (
 	"bytes"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -21,24 +20,12 @@ type envelope[T any] struct {
 	Value T
 }
 
-func encode[T any](v T) ([]byte, error) {
-	var b bytes.Buffer
-	err := gob.NewEncoder(&b).Encode(v)
-	return b.Bytes(), err
-}
-
-// decode also returns the bytes after the value.
-func decode[T any](b []byte) (v T, rest []byte, err error) {
-	in := bytes.NewBuffer(b)
-	err = gob.NewDecoder(in).Decode(&v)
-	return v, in.Bytes(), err
-}
-
 // link is a remote, and whether it has the pool's environment yet.
 type link[E any] struct {
 	remote Remote
 	id     uint64
 	env    *E
+	codec  codec
 	mu     sync.Mutex
 	shared bool
 }
@@ -58,7 +45,7 @@ func (l *link[E]) share(ctx context.Context) error {
 	if l.shared {
 		return nil
 	}
-	body, err := encode(envelope[*E]{l.id, l.env})
+	body, err := encode(&l.codec, envelope[*E]{l.id, l.env})
 	if err == nil {
 		_, err = l.remote.Call(ctx, shareTask, body)
 	}
@@ -71,7 +58,7 @@ func (t Task[E, P, R]) call(ctx context.Context, l *link[E], params P) (R, error
 	if err := l.share(ctx); err != nil {
 		return none, err
 	}
-	body, err := encode(envelope[P]{l.id, params})
+	body, err := encode(&l.codec, envelope[P]{l.id, params})
 	if err != nil {
 		return none, err
 	}
@@ -83,7 +70,7 @@ func (t Task[E, P, R]) call(ctx context.Context, l *link[E], params P) (R, error
 		l.mu.Unlock()
 		return none, err
 	}
-	answer, bulk, err := decode[envelope[R]](reply)
+	answer, bulk, err := decode[envelope[R]](&l.codec, reply)
 	if err == nil && t.Bulk != nil {
 		*t.Bulk(&answer.Value) = bulk
 	}
@@ -93,13 +80,13 @@ func (t Task[E, P, R]) call(ctx context.Context, l *link[E], params P) (R, error
 // Servable is a Task of any parameter and result type.
 type Servable[E any] interface {
 	name() string
-	serve(ctx context.Context, env envelope[*E], body []byte) (result, bulk []byte, err error)
+	serve(ctx context.Context, c *codec, env envelope[*E], body []byte) (result, bulk []byte, err error)
 }
 
 func (t Task[E, P, R]) name() string { return t.Name }
 
-func (t Task[E, P, R]) serve(ctx context.Context, env envelope[*E], body []byte) (result, bulk []byte, err error) {
-	request, _, err := decode[envelope[P]](body)
+func (t Task[E, P, R]) serve(ctx context.Context, c *codec, env envelope[*E], body []byte) (result, bulk []byte, err error) {
+	request, _, err := decode[envelope[P]](c, body)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -111,7 +98,7 @@ func (t Task[E, P, R]) serve(ctx context.Context, env envelope[*E], body []byte)
 		return nil, nil, err
 	}
 	bulk = t.takeBulk(&value)
-	result, err = encode(envelope[R]{env.Env, value})
+	result, err = encode(c, envelope[R]{env.Env, value})
 	return result, bulk, err
 }
 
@@ -120,6 +107,7 @@ type Server[E any] struct {
 	attach func(*E)
 	tasks  []Servable[E]
 	used   buffers
+	codec  codec
 	mu     sync.Mutex
 	env    envelope[*E]
 }
@@ -149,7 +137,7 @@ func (s *Server[E]) Serve(ctx context.Context, w io.Writer, task string, body []
 	s.mu.Lock()
 	env := s.env
 	s.mu.Unlock()
-	result, bulk, err := s.tasks[i].serve(s.used.offer(ctx), env, body)
+	result, bulk, err := s.tasks[i].serve(s.used.offer(ctx), &s.codec, env, body)
 	if err != nil {
 		return err
 	}
@@ -161,7 +149,7 @@ func (s *Server[E]) Serve(ctx context.Context, w io.Writer, task string, body []
 }
 
 func (s *Server[E]) receive(body []byte) error {
-	env, _, err := decode[envelope[*E]](body)
+	env, _, err := decode[envelope[*E]](&s.codec, body)
 	if err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ func (c *Bar) Compute() {
 	if c.submitted && c.checked() && c.help.Value.Mistake == "" {
 		c.submitted = false
 		app.SetFilter(c.text)
-		app.Redraw()
+		app.Rebuild()
 	}
 }
 

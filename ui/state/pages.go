@@ -55,8 +55,8 @@ func (p *Pages[T]) Get(s *State, route string, params ...string) {
 	p.head.Ask(s, p.request(0, 0))
 	if p.Progress = p.head.Progress; p.Loaded || p.Err != nil {
 		p.Total, p.Growing = p.head.Value.Total, p.head.Value.Growing
-	} else if p.Total == 0 {
-		p.page(0) // saves the first rows a round trip
+	} else if p.Total == 0 || len(p.pages) > 0 && p.pages[0].from == 0 {
+		p.Total = max(p.Total, p.page(0).Value.Total) // saves the first rows a round trip
 	}
 }
 
