@@ -77,8 +77,12 @@ func (d *Disk) open(path string, enterFolder bool) ([]source.File, error) {
 	entries, err := os.ReadDir(path)
 	var files []source.File
 	for _, entry := range entries {
-		inside, openErr := d.open(filepath.Join(path, entry.Name()), false)
-		files, err = append(files, inside...), errors.Join(err, openErr)
+		name := filepath.Join(path, entry.Name())
+		inside, openErr := d.open(name, false)
+		if openErr != nil { // a data directory has private files that do not matter
+			inside = []source.File{{Name: name, Size: 1, Data: unreadable{openErr}}}
+		}
+		files = append(files, inside...)
 	}
 	return files, err
 }

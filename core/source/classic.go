@@ -65,5 +65,5 @@ func openClassic(f File, head []byte, format format, ring Keys) (*Log, error) {
 		return log, unlockMySQL(log, head, ring)
 	}
 	log.Start, log.Headless = 0, true
-	return log, nil
+	return log, unlockMariaDB(log, head, ring)
 }

@@ -96,7 +96,7 @@ func TestMissingOrWrongKeySaysWhatToBring(t *testing.T) {
 		{mysql, fixture.Read(t, "testdata/keyring"), []string{keyID, "not among"}},
 		{mysql, bytes.Replace(keyring, []byte("BF1D"), []byte("0000"), 1), []string{keyID, "does not decrypt"}},
 		{mysql[:300], keyring, []string{"cut short"}},
-		{slices.Concat(mysql[:5], []byte{9}, mysql[6:]), keyring, []string{"header", "damaged"}},
+		{slices.Concat(mysql[:5], []byte{9}, mysql[6:]), nil, []string{"header", "damaged"}},
 	} {
 		in := mustOpen(t, inMemory("log", c.log), inMemory("key", c.key)).Inputs[0]
 		for _, want := range c.want {

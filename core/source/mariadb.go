@@ -16,9 +16,6 @@ const (
 	typeStartEncryption = 164
 	nonceOffset         = eventHeaderSize + 5 // after the scheme and the key version
 	nonceSize           = 12
-
-	// maxKeyTrials is how many events are tried with each key, in case the first ones are damaged.
-	maxKeyTrials = 32
 )
 
 // EventCipher decrypts a log that MariaDB encrypted event by event. Only the
@@ -91,18 +88,40 @@ func (c *EventCipher) decryptCTR(s *cipherScratch, text []byte) {
 	}
 }
 
-// startEncryption returns the Start_encryption event of a classic log and its end, if it has one.
+// startEncryption returns a copy of the Start_encryption event of a classic log
+// and its end, if it has one. It allows for damage to that event and the one before.
 func startEncryption(head []byte) (event []byte, end int) {
+	const plainSize = nonceOffset + nonceSize
 	start := len(Magic) + len(eventAt(head, len(Magic)))
-	event = eventAt(head, start)
-	if extra := len(event) - nonceOffset - nonceSize; extra != 0 && extra != crc32.Size || event[eventTypeOffset] != typeStartEncryption {
-		return nil, 0
+	if event = eventAt(head, start); len(event) == plainSize && event[eventTypeOffset] == typeStartEncryption {
+		return bytes.Clone(event), start + plainSize
 	}
-	return event, start + len(event)
+	// Every Format_description that MariaDB writes ends in this range.
+	for at := 240; at < 280 && at+plainSize <= len(head); at++ {
+		size, signs := int(binary.LittleEndian.Uint32(head[at+eventSizeOffset:])), 0
+		fits := size == plainSize || size == plainSize+crc32.Size
+		for _, sign := range []bool{fits, head[at+eventTypeOffset] == typeStartEncryption, string(head[at+eventHeaderSize:][:5]) == "\x01\x01\x00\x00\x00"} {
+			if sign {
+				signs++
+			}
+		}
+		if !fits {
+			size = plainSize + crc32.Size
+		}
+		if signs < 2 || at+size > len(head) {
+			continue
+		}
+		// With a wrong nonce, no event would decrypt whole.
+		if event = bytes.Clone(head[at : at+size]); size > plainSize && !checksumHolds(event) {
+			mendOneByte(event[nonceOffset:plainSize], func() bool { return checksumHolds(event) })
+		}
+		return event, at + size
+	}
+	return nil, 0
 }
 
 // unlockMariaDB gives the log a cipher if it needs one. The file names neither
-// its key nor its mode, so each is tried on the events in head.
+// its key nor its mode, so each is tried on some events.
 func unlockMariaDB(log *Log, head []byte, ring Keys) error {
 	const bring = "the key file that the server's file_key_management_filename named when it wrote this log"
 	start, from := startEncryption(head)
@@ -113,8 +132,7 @@ func unlockMariaDB(log *Log, head []byte, ring Keys) error {
 	if len(secrets) == 0 {
 		return refusal("This MariaDB log is encrypted. Add " + bring + ".")
 	}
-	trials := likelyEvents(head, from)
-	nothingToDecrypt := len(trials) == 0 && int64(len(head)) == log.Size
+	nothingToDecrypt := int64(len(head)) == log.Size && !stretch{data: head[from:]}.anyEvent(func([]byte, int64) bool { return true })
 	for _, secret := range secrets {
 		block, err := aes.NewCipher(secret)
 		if err != nil {
@@ -122,39 +140,21 @@ func unlockMariaDB(log *Log, head []byte, ring Keys) error {
 		}
 		for _, ctr := range []bool{false, true} {
 			c := &EventCipher{From: int64(from), block: block, nonce: [nonceSize]byte(start[nonceOffset:]), ctr: ctr}
-			if nothingToDecrypt || c.opensAny(head, trials) {
+			if nothingToDecrypt || anyStretch(log, head, from, c.opens) {
 				log.Encrypted, log.Cipher = true, c
 				return nil
 			}
 		}
 	}
 	return refusal("This MariaDB log is encrypted, and key 1 of the key file does not decrypt it. Add " + bring +
-		". If that is this one, the start of the log is damaged.")
+		". If that is this one, the nonce at the start of the log is destroyed.")
 }
 
-// likelyEvents returns offsets that hold a fitting length, which ciphertext seldom does by chance.
-func likelyEvents(head []byte, from int) (offsets []int) {
-	for at := from; at < len(head) && len(offsets) < maxKeyTrials; at++ {
-		if eventAt(head, at) != nil {
-			offsets = append(offsets, at)
-		}
-	}
-	return offsets
-}
-
-// opensAny looks for 32 bits of proof in an event: its checksum, its end position,
-// or the zero time of the Rotate that a relay log without checksums starts with.
-func (c *EventCipher) opensAny(head []byte, offsets []int) bool {
-	le := binary.LittleEndian
-	for _, at := range offsets {
-		event := bytes.Clone(eventAt(head, at))
-		c.Decrypt(event, int64(at))
-		body := len(event) - crc32.Size
-		if crc32.ChecksumIEEE(event[:body]) == le.Uint32(event[body:]) ||
-			int(le.Uint32(event[eventEndOffset:])) == at+len(event) ||
-			le.Uint32(event) == 0 && event[eventTypeOffset] == typeRotate {
-			return true
-		}
-	}
-	return false
+// opens reports whether the cipher decrypts an event of a stretch.
+func (c *EventCipher) opens(s stretch) bool {
+	return s.anyEvent(func(event []byte, offset int64) bool {
+		event = bytes.Clone(event)
+		c.Decrypt(event, offset)
+		return isProof(event, offset)
+	})
 }

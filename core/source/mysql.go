@@ -8,6 +8,9 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
+	"slices"
+	"strconv"
 
 	"binlens/core/wire"
 )
@@ -16,6 +19,7 @@ const (
 	encryptedMagic      = "\xfdbin"
 	encryptedHeaderSize = 512 // binlog positions do not count it
 	filePasswordSize    = 32
+	keyIDOffset         = len(encryptedMagic) + 3 // after the version, and the type and length of its field
 )
 
 // encryptionHeader is the clear start of a log that MySQL encrypted as a whole.
@@ -25,9 +29,6 @@ type encryptionHeader struct {
 }
 
 func parseEncryptionHeader(head []byte) (h encryptionHeader, err error) {
-	if len(head) < encryptedHeaderSize+len(Magic) {
-		return h, refusal("This encrypted MySQL log is cut short before its first event. Copy it again.")
-	}
 	c := wire.NewCursor(head[:encryptedHeaderSize], len(encryptedMagic), nil)
 	if version := c.U8("version"); version != 1 {
 		return h, refusal(fmt.Sprintf("This MySQL log has encryption version %d, and only version 1 is known. "+
@@ -46,28 +47,79 @@ func parseEncryptionHeader(head []byte) (h encryptionHeader, err error) {
 		}
 	}
 	if h.keyID == "" || h.password == nil || h.iv == nil {
-		return h, refusal("The header of this encrypted MySQL log is damaged, and nothing can be decrypted without it. Copy the file again.")
+		return h, refusal("The header of this encrypted MySQL log is damaged, and no key given decrypts it. Add the keyring, or copy the file again.")
 	}
 	return h, nil
 }
 
+// isEncrypted recognises a log that MySQL encrypted, even if its magic number is damaged.
+func isEncrypted(head []byte) bool {
+	return bytes.HasPrefix(head, []byte(encryptedMagic)) || len(head) > keyIDOffset && bytes.HasPrefix(head[keyIDOffset:], []byte("MySQLReplicationKey_"))
+}
+
+// headerFor reads a damaged header as servers lay it out for a key.
+func headerFor(keyID string, head []byte) encryptionHeader {
+	fields := head[keyIDOffset+min(len(keyID), math.MaxUint8):]
+	return encryptionHeader{keyID: keyID, password: fields[1:][:filePasswordSize], iv: fields[2+filePasswordSize:][:aes.BlockSize]}
+}
+
+// unlock replaces the log's data with its decryption, if the header and a key give one.
+func (h encryptionHeader) unlock(log *Log, head, secret []byte) bool {
+	plain, err := h.decrypter(secret, log.Data)
+	opens := func(s stretch) bool {
+		s = stretch{bytes.Clone(s.data), s.offset - encryptedHeaderSize}
+		plain.decrypt(s.data, s.offset)
+		return s.offset == 0 && startsLikeALog(s.data) || s.anyEvent(isProof)
+	}
+	if err != nil || !anyStretch(log, head, encryptedHeaderSize, opens) {
+		return false
+	}
+	log.Data, log.Size, log.Encrypted = plain, log.Size-encryptedHeaderSize, true
+	return true
+}
+
+func startsLikeALog(b []byte) bool { return bytes.HasPrefix(b, []byte(Magic)) || hasFormatEvent(b) }
+
+// mended returns the header with one byte of its password or IV changed, if that makes a key fit.
+func (h encryptionHeader) mended(head, secret []byte) encryptionHeader {
+	h.password, h.iv = bytes.Clone(h.password), bytes.Clone(h.iv)
+	fits := func() bool {
+		start := bytes.Clone(head[encryptedHeaderSize:min(len(head), encryptedHeaderSize+formatProofSize)])
+		plain, err := h.decrypter(secret, nil)
+		if err == nil {
+			plain.decrypt(start, 0)
+		}
+		return err == nil && bytes.HasPrefix(start, []byte(Magic)) && hasFormatEvent(start)
+	}
+	_ = mendOneByte(h.password, fits) || mendOneByte(h.iv, fits)
+	return h
+}
+
+// unlockDamaged tries every key, whatever the header says.
+func unlockDamaged(log *Log, head []byte, ring Keys, named string) bool {
+	for _, key := range ring.Keys {
+		h := headerFor(key.ID, head)
+		if h.unlock(log, head, key.Secret) || key.ID == named && h.mended(head, key.Secret).unlock(log, head, key.Secret) {
+			log.Problems = append(log.Problems, Problem{Message: "The encryption header is damaged, but the key " + strconv.Quote(key.ID) + " decrypts the events."})
+			return true
+		}
+	}
+	return false
+}
+
 // unlockMySQL replaces the log's data with its decryption.
 func unlockMySQL(log *Log, head []byte, ring Keys) error {
+	if len(head) < encryptedHeaderSize+len(Magic) {
+		return refusal("This encrypted MySQL log is cut short before its first event. Copy it again.")
+	}
 	h, err := parseEncryptionHeader(head)
+	secrets := ring.Find(h.keyID)
+	opens := func(secret []byte) bool { return h.unlock(log, head, secret) }
+	if err == nil && slices.ContainsFunc(secrets, opens) || unlockDamaged(log, head, ring, h.keyID) {
+		return nil
+	}
 	if err != nil {
 		return err
-	}
-	secrets := ring.Find(h.keyID)
-	for _, secret := range secrets {
-		plain, err := h.decrypter(secret, log.Data)
-		if err != nil {
-			return err
-		}
-		start := bytes.Clone(head[encryptedHeaderSize:min(len(head), encryptedHeaderSize+formatProofSize)])
-		if plain.decrypt(start, 0); bytes.HasPrefix(start, []byte(Magic)) || hasFormatEvent(start) {
-			log.Data, log.Size, log.Encrypted = plain, log.Size-encryptedHeaderSize, true
-			return nil
-		}
 	}
 	cause := "Its key is %q."
 	if len(secrets) > 0 {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 
 	"binlens/core/source/archive"
@@ -56,6 +57,8 @@ type opener struct {
 	store    *archive.Store
 	waiting  []*pick
 	paged    []*pick
+	// serverFiles are rejected only if there is no log beside them.
+	serverFiles []int
 }
 
 func (o *opener) settle(index int, err error) {
@@ -67,6 +70,12 @@ func (o *opener) settle(index int, err error) {
 // admit recognises a file, and deals with it unless it is a log.
 func (o *opener) admit(index int, f File) error {
 	p, err := recognise(f)
+	if err != nil && namedAsServerFile(f.Name) || err == nil && p.isServerFile() {
+		o.serverFiles = append(o.serverFiles, index)
+		if err == nil {
+			err = refusal(cmp.Or(p.message, notALog("one of a server's other files").message))
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -172,6 +181,9 @@ func (o *opener) openPaged() error {
 func (o *opener) finish() {
 	slices.SortFunc(o.Logs, func(a, b *Log) int { return a.Input - b.Input })
 	if len(o.waiting) > 0 {
+		for _, i := range o.serverFiles {
+			o.Inputs[i] = Input{Name: o.Inputs[i].Name, Kind: KindIgnored, Message: serverFile}
+		}
 		return
 	}
 	for i := range o.Inputs { // with no log beside it, such a file was picked by mistake

@@ -67,7 +67,7 @@ func crlf(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\n"), []by
 // asSaved returns text in the forms that people save it in.
 func asSaved(text []byte) map[string][]byte {
 	return map[string][]byte{
-		"clean": text, "CRLF": crlf(text), "BOM": append([]byte("\xef\xbb\xbf"), text...),
+		"clean": text, "CRLF": crlf(text), "CR": bytes.ReplaceAll(text, []byte("\n"), []byte("\r")), "BOM": append([]byte("\xef\xbb\xbf"), text...),
 		"PowerShell": utf16(crlf(text), unicode.LittleEndian), "UTF-16BE": utf16(text, unicode.BigEndian),
 		"gzip": gzipped(text), "zstd of UTF-16": zstded(utf16(text, unicode.LittleEndian)),
 	}

@@ -99,7 +99,7 @@ func (p *pick) schema() Schema {
 		return struct {
 			io.Reader
 			io.Closer
-		}{textReader(r), r}, nil
+		}{dumpReader(r, p.head), r}, nil
 	}}
 }
 

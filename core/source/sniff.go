@@ -33,8 +33,9 @@ const (
 
 // verdict is a format and, for a file that cannot be used, the reason.
 type verdict struct {
-	format  format
-	message string
+	format   format
+	message  string
+	ofServer bool // a rejected file that servers keep beside their logs
 }
 
 const (
@@ -43,12 +44,16 @@ const (
 		"Copy the original again in binary mode."
 )
 
-func rejected(message string) verdict { return verdict{formatRejected, message} }
+func rejected(message string) verdict { return verdict{format: formatRejected, message: message} }
 func notALog(what string) verdict {
 	return rejected("This is " + what + ", not a binary log. " + wantLogs)
 }
+func (v verdict) fromServer() verdict {
+	v.ofServer = true
+	return v
+}
 func sidecar(what string) verdict {
-	return verdict{formatIgnored, "This is " + what + ". It holds no events. " + wantLogs}
+	return verdict{format: formatIgnored, message: "This is " + what + ". It holds no events. " + wantLogs}
 }
 
 // sniff recognises a file by its first headSize bytes. The name counts only where the content cannot tell.
@@ -60,7 +65,7 @@ func sniff(name string, head []byte) verdict {
 		return sniffClassic(head)
 	case hasFormatEvent(head):
 		return verdict{format: formatHeadless}
-	case bytes.HasPrefix(head, []byte(encryptedMagic)):
+	case isEncrypted(head):
 		return verdict{format: formatEncrypted}
 	case bytes.HasPrefix([]byte(Magic), head):
 		return rejected("This binary log is cut short before its first event. Copy it again.")
@@ -107,9 +112,9 @@ func sniffForeign(head []byte) (verdict, bool) {
 		{0, "Rar!\x1a\x07", packed("a RAR")},
 		{0, "\x04\x22\x4d\x18", packed("an LZ4")},
 		{0, "XBSTCK01", packed("an xbstream")},
-		{0, "\xfe\xfe\x07\x01", notALog("a MyISAM index file")},
-		{0, "\xfe\xfe\x09\x03", notALog("an Aria index file")},
-		{0, "\xfe\xfe\x0b\x01MARIALOG", notALog("an Aria log")},
+		{0, "\xfe\xfe\x07\x01", notALog("a MyISAM index file").fromServer()},
+		{0, "\xfe\xfe\x09\x03", notALog("an Aria index file").fromServer()},
+		{0, "\xfe\xfe\x0b\x01MARIALOG", notALog("an Aria log").fromServer()},
 		{0, "SQLite format 3\x00", notALog("an SQLite database")},
 		{0, "PGDMP", notALog("a PostgreSQL dump")},
 		{0, "%PDF-", notALog("a PDF document")},
@@ -125,11 +130,11 @@ func sniffForeign(head []byte) (verdict, bool) {
 	case archive.Detect(head) != "":
 		return rejected("This is an archive inside an archive. Unpack it once and use the result."), true
 	case isTablespace(head):
-		return notALog("an InnoDB data file (a tablespace such as ibdata1 or a table's .ibd)"), true
+		return notALog("an InnoDB data file (a tablespace such as ibdata1 or a table's .ibd)").fromServer(), true
 	case isRedoLog(head):
-		return notALog("an InnoDB redo log"), true
+		return notALog("an InnoDB redo log").fromServer(), true
 	case isTableDefinition(head):
-		return rejected("This is a table's .frm file. For column names, use the output of mysqldump --no-data or SHOW CREATE TABLE."), true
+		return rejected("This is a table's .frm file. For column names, use the output of mysqldump --no-data or SHOW CREATE TABLE.").fromServer(), true
 	}
 	return verdict{}, false
 }

@@ -16,6 +16,29 @@ func textReader(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
+// dumpReader is textReader for a file with that head, with LF for line ends that are a lone CR.
+// Otherwise its first comment would run to its end.
+func dumpReader(r io.Reader, head []byte) io.Reader {
+	text, _ := io.ReadAll(textReader(bytes.NewReader(head))) // a character cut at the end does not matter
+	// An editor may have added one LF at the end.
+	if text = bytes.TrimSuffix(text, []byte("\n")); bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 {
+		return returnsAsNewlines{textReader(r)}
+	}
+	return textReader(r)
+}
+
+type returnsAsNewlines struct{ io.Reader }
+
+func (r returnsAsNewlines) Read(b []byte) (int, error) {
+	n, err := r.Reader.Read(b)
+	for i := range b[:n] {
+		if b[i] == '\r' {
+			b[i] = '\n'
+		}
+	}
+	return n, err
+}
+
 // sniffText recognises what no magic number did.
 func sniffText(head []byte) verdict {
 	decoded, _ := io.ReadAll(textReader(bytes.NewReader(head))) // a character cut at the end does not matter
@@ -50,7 +73,7 @@ func sniffText(head []byte) verdict {
 	case everyLine(start, isGTIDState):
 		return sidecar("a MariaDB .state file, which only lists the latest GTIDs")
 	}
-	return verdict{formatText, "This is text, but neither a dump with CREATE TABLE statements nor a key file. " + wantLogs}
+	return verdict{format: formatText, message: "This is text, but neither a dump with CREATE TABLE statements nor a key file. " + wantLogs}
 }
 
 // isMangledLog finds a magic number whose first byte was recoded as a character.

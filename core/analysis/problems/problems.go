@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"binlens/core/format"
 	"binlens/core/index"
 	"binlens/core/model"
 )
@@ -67,16 +68,25 @@ func locate(ctx context.Context, log *index.Log, concerns []model.Concern) error
 	return log.Locate(ctx, spots...)
 }
 
+// unusedInputs lists the ignored files of one kind together, since a data directory has many.
 func unusedInputs(inputs []model.Input) []model.Concern {
 	concerns := []model.Concern{}
+	ignored := map[string]int{}
 	for _, in := range inputs {
 		c := model.Concern{Spot: model.Spot{File: in.Name, Seq: model.NoEvent}, Severity: model.Note, Label: Ignored, Message: in.Message}
 		if in.Kind == model.InputRejected {
 			c.Severity, c.Label, c.NeedsFile = model.Damage, Rejected, true
 		} else if in.Kind != model.InputIgnored || in.Message == "" {
 			continue
+		} else if ignored[in.Message]++; ignored[in.Message] > 1 {
+			continue
 		}
 		concerns = append(concerns, c)
+	}
+	for i := range concerns {
+		if c := &concerns[i]; c.Label == Ignored && ignored[c.Message] > 1 {
+			c.Message += " The same goes for " + format.Plural(ignored[c.Message]-1, "more file") + "."
+		}
 	}
 	return concerns
 }

@@ -19,13 +19,21 @@ const (
 func keyLines(text []byte) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		number := 0
-		for line := range bytes.Lines(text) {
+		for line := range bytes.Lines(withNewlines(text)) {
 			number++
 			if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' && !yield(number, line) {
 				return
 			}
 		}
 	}
+}
+
+// withNewlines gives LF line ends to text that has only CR.
+func withNewlines(text []byte) []byte {
+	if bytes.IndexByte(text, '\n') >= 0 {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 }
 
 // splitKeyLine reads "id;hex" or Enterprise Server's "id;version;hex". Like the server, it ignores what follows.
