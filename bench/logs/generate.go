@@ -13,7 +13,7 @@ import (
 )
 
 // ErrUnsupported means that the server cannot write the workload.
-var ErrUnsupported = errors.New("needs a newer MariaDB")
+var ErrUnsupported = errors.New("needs MariaDB, or a newer one")
 
 // Recipe determines a set of logs.
 type Recipe struct {
@@ -26,9 +26,11 @@ type Recipe struct {
 // Set is the logs of one recipe.
 type Set struct {
 	Recipe
-	Files []string // in log order
+	Files []string // in log order, and then the key file if they need one
 	Bytes int64
 }
+
+const keySuffix = ".key"
 
 func (r Recipe) String() string {
 	return fmt.Sprintf("%s-%s-%dMB-seed%d", r.Server.Name, r.Workload.Name, r.Megabytes, r.Seed)
@@ -50,6 +52,9 @@ func (r Recipe) Ensure(dataDir string) (Set, error) {
 		return Set{}, err
 	}
 	set.Bytes, err = totalSize(set.Files)
+	if r.Workload.encrypted {
+		set.Files = append(set.Files, dir+keySuffix)
+	}
 	return set, err
 }
 
@@ -58,7 +63,14 @@ func (r Recipe) generate(dir string) (err error) {
 		return ErrUnsupported
 	}
 	log.Printf("writing %s", r)
-	server, err := dbtest.Launch(r.Server, r.options()...)
+	options, keyFile := r.options(), dir+keySuffix
+	if r.Workload.encrypted {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(dir), 0o755), os.WriteFile(keyFile, fmt.Appendf(nil, "1;%064x\n", r.Seed), 0o600)); err != nil {
+			return err
+		}
+		options = append(options, "--encrypt-binlog", "--plugin-load-add=file_key_management", "--file-key-management-filename="+keyFile)
+	}
+	server, err := dbtest.Launch(r.Server, options...)
 	if err != nil {
 		return err
 	}

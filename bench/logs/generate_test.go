@@ -13,7 +13,7 @@ func TestWorkloadsWriteWhatTheyClaim(t *testing.T) {
 	marks := map[string]string{ // in the output of mariadb-binlog
 		"small": "Update_rows", "bulk": "Delete_rows", "blobs": "`files`", "json": "`documents`", "statement": "\nUPDATE entries",
 		"compressed": "Write_compressed_rows", "fragmented": "Partial", "tables": "ALTER TABLE tenant_",
-		"giant": "Delete_rows", "files": "Rotate to binlog.000150", "random": "`workload`",
+		"giant": "Delete_rows", "encrypted": "The rest of the binlog is encrypted", "files": "Rotate to binlog.000150", "random": "`workload`",
 	}
 	in := dbtest.MariaDB(t)
 	for _, workload := range Workloads() {
@@ -31,8 +31,11 @@ func TestWorkloadsWriteWhatTheyClaim(t *testing.T) {
 			if set.Bytes < recipe.bytes() || set.Bytes > recipe.bytes()+2e6 {
 				t.Errorf("%d bytes", set.Bytes)
 			}
+			if workload.encrypted {
+				set.Files = set.Files[:1]
+			}
 			out, err := exec.Command(in.BinlogTool(), append([]string{"--no-defaults", "-c", "--base64-output=decode-rows"}, set.Files...)...).Output()
-			if err != nil || !strings.Contains(string(out), marks[workload.Name]) {
+			if err != nil && !workload.encrypted || !strings.Contains(string(out), marks[workload.Name]) {
 				t.Errorf("no %q in the log: %v", marks[workload.Name], err)
 			}
 		})

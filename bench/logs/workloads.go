@@ -22,6 +22,7 @@ type Workload struct {
 	needsMariaDB   int      // the first version that can write it, if MySQL cannot
 	files          int      // how many to spread the size over, if not by the server's limit
 	oneTransaction bool
+	encrypted      bool
 }
 
 // starter prepares a server, and returns a function that writes the nth batch.
@@ -40,6 +41,7 @@ func Workloads() []Workload {
 		{Name: "statement", start: script("statement"), mariaDB: statement, mysql: statement},
 		{Name: "compressed", start: script("bulk"), mariaDB: compress, mysql: []string{"--binlog-transaction-compression"}},
 		{Name: "fragmented", start: script("blobs"), mariaDB: []string{"--binlog-row-event-fragment-threshold=65536"}, needsMariaDB: 120300},
+		{Name: "encrypted", start: script("bulk"), encrypted: true, needsMariaDB: 100100},
 		{Name: "tables", start: script("tables"), mariaDB: tables, mysql: tables},
 		{Name: "giant", start: script("bulk"), oneTransaction: true},
 		{Name: "files", start: script("small"), files: 200},

@@ -160,6 +160,35 @@ func TestPasswordsAreRevealedOnlyUntilHiddenMaskedOrOtherLogsOpen(t *testing.T) 
 	})
 }
 
+func TestOneRequestFillsTheScreenAfterAJump(t *testing.T) {
+	withPage(t, func(p *page, s *State) {
+		var pages Pages[int]
+		screen := func(top int64) (missing int, calls []*call) {
+			calls = p.render(func() {
+				pages.Get(s, "/list")
+				for row := top; row < top+40; row++ {
+					if got := pages.Row(row); got == nil || *got != int(row) {
+						missing++
+					}
+				}
+			})
+			for _, c := range calls {
+				c.answer <- numbers(t, c.path, 1e6)
+			}
+			return missing, calls
+		}
+		for range 3 {
+			screen(0)
+		}
+		for _, top := range []int64{1000, 5055, 700_001} {
+			_, calls := screen(top)
+			if missing, _ := screen(top); len(calls) != 1 || missing > 0 {
+				t.Errorf("at row %d: %d requests, and %d rows missing after them", top, len(calls), missing)
+			}
+		}
+	})
+}
+
 func TestPagesHoldOnlyTheRowsNearTheScreen(t *testing.T) {
 	withPage(t, func(p *page, s *State) {
 		var pages Pages[int]
