@@ -1,8 +1,8 @@
 package api
 
 import (
+	"bytes"
 	"encoding/json"
-	"io"
 	"net/http"
 	"net/url"
 
@@ -59,9 +59,10 @@ func (s *server) status(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) task(w http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(r.Body)
+	body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
+	_, err := body.ReadFrom(r.Body)
 	if err == nil {
-		err = s.worker.Serve(r.Context(), w, r.PathValue("task"), body)
+		err = s.worker.Serve(r.Context(), w, r.PathValue("task"), body.Bytes())
 	}
 	if err != nil {
 		fail(w, err)

@@ -14,7 +14,14 @@ func AppendComment(dst []byte, text string) []byte {
 // in single quotes, or be a command to the client. What could is replaced, so
 // the result is for people to read.
 func AppendInert(dst, text []byte) []byte {
-	for len(text) > 0 {
+	for {
+		plain := 0
+		for plain < len(text) && text[plain]-' ' < 0x7f-' ' && text[plain] != '\'' && text[plain] != '\\' {
+			plain++
+		}
+		if dst, text = append(dst, text[:plain]...), text[plain:]; len(text) == 0 {
+			return dst
+		}
 		c, size := text[0], 1
 		switch {
 		case c >= utf8.RuneSelf:
@@ -27,12 +34,9 @@ func AppendInert(dst, text []byte) []byte {
 			dst = append(dst, "’"...)
 		case c == '\\':
 			dst = append(dst, "∖"...)
-		case c < ' ' || c == 0x7f:
-			dst = append(dst, ' ')
 		default:
-			dst = append(dst, c)
+			dst = append(dst, ' ')
 		}
 		text = text[size:]
 	}
-	return dst
 }

@@ -22,6 +22,8 @@ type Table struct {
 	// Identity finds a row. Unless Unique, it is all of Stored.
 	Identity rowkey.Key
 	Unique   bool
+	// Doubtful says that a value may turn out to have no SQL.
+	Doubtful bool
 
 	columns []string // quoted
 	stamped []int    // see MayStamp
@@ -41,7 +43,10 @@ func Prepare(t *rows.Table) (*Table, error) {
 		p.dialect = value.MariaDB
 	}
 	for i := range t.Columns {
-		p.columns = append(p.columns, string(sqltext.AppendIdent(nil, t.Columns[i].Name)))
+		c := &t.Columns[i]
+		p.Doubtful = p.Doubtful || c.Compressed || c.Type == value.TypeJSON || c.Type.IsInteger() && c.Sign == value.SignUnknown ||
+			c.Type == value.TypeChar && c.Charset == nil
+		p.columns = append(p.columns, string(sqltext.AppendIdent(nil, c.Name)))
 	}
 	for _, i := range p.Stored {
 		if MayStamp(&t.Columns[i]) {

@@ -46,16 +46,15 @@ type Header struct {
 }
 
 // ParseHeader decodes the first HeaderSize bytes of b, which must have them.
-func ParseHeader(b []byte) Header {
-	_ = b[HeaderSize-1]
-	return Header{
-		Time:     le.Uint32(b),
-		Type:     Type(b[TypeOffset]),
-		ServerID: le.Uint32(b[serverIDOffset:]),
-		Size:     le.Uint32(b[SizeOffset:]),
-		EndPos:   le.Uint32(b[endPosOffset:]),
-		Flags:    le.Uint16(b[FlagsOffset:]),
-	}
+func ParseHeader(b []byte) (h Header) {
+	h.Parse((*[HeaderSize]byte)(b))
+	return h
+}
+
+// Parse is ParseHeader in place. Copying what was just stored field by field stalls the processor.
+func (h *Header) Parse(b *[HeaderSize]byte) {
+	h.Time, h.Type, h.ServerID = le.Uint32(b[:]), Type(b[TypeOffset]), le.Uint32(b[serverIDOffset:])
+	h.Size, h.EndPos, h.Flags = le.Uint32(b[SizeOffset:]), le.Uint32(b[endPosOffset:]), le.Uint16(b[FlagsOffset:])
 }
 
 // typeOf returns the event's type, or 0 if data is too short to be an event.

@@ -78,6 +78,26 @@ func (e *RowsEvent) Parse(f *Format, data []byte, tr *wire.Trace) error {
 	return c.Err()
 }
 
+// Whole reports whether each image has every column.
+func (e *RowsEvent) Whole() bool {
+	last, missing := e.Columns/8, byte(0)
+	for i, b := range e.Before {
+		missing |= ^b & columnMask(i == last, e.Columns)
+	}
+	for i, b := range e.After {
+		missing |= ^b & columnMask(i == last, e.Columns)
+	}
+	return missing == 0
+}
+
+// columnMask has the bits of a bitmap's byte that stand for columns. Servers may set the others, or not.
+func columnMask(isLast bool, columns int) byte {
+	if isLast {
+		return 1<<(columns&7) - 1
+	}
+	return 0xff
+}
+
 func (f *Format) tableIDSize(t Type) int {
 	if f.PostHeader[t] == shortPostHeader {
 		return shortTableIDSize

@@ -6,10 +6,12 @@ import (
 
 	"binlens/core/decode"
 	"binlens/core/event"
+	"binlens/core/filter/compare"
 	"binlens/core/filter/syntax"
 	"binlens/core/gtid"
 	"binlens/core/index"
 	"binlens/core/model"
+	"binlens/core/rows"
 	"binlens/core/sqltext"
 )
 
@@ -27,20 +29,42 @@ func (*compiler) operation(w syntax.Word) (node, error) {
 		{sqltext.Create, sqltext.Alter, sqltext.Drop, sqltext.Rename, sqltext.Truncate},
 		{sqltext.Create}, {sqltext.Alter}, {sqltext.Drop}, {sqltext.Rename}, {sqltext.Truncate},
 	}[i]
-	if verbs[0].IsDDL() {
-		return &eventTest{
-			func(_ *index.Log, b *index.Block) verdict { return possible(b.DDL > 0) },
-			func(e *decode.Event) verdict { return is(slices.Contains(verbs, e.Verb)) },
-		}, nil
+	t := &opTest{}
+	for _, verb := range verbs {
+		t.verbs |= 1 << verb
 	}
-	op := []event.Op{event.Insert, event.Update, event.Delete}[i]
-	holds := func(c index.TypeCount) bool { return c.Type.Op() == op || c.Type == event.PartialRows }
-	return &eventTest{
-		func(_ *index.Log, b *index.Block) verdict {
-			return possible(b.Writes > 0 || slices.ContainsFunc(b.Types, holds))
-		},
-		func(e *decode.Event) verdict { return is(e.Op == op || slices.Contains(verbs, e.Verb)) },
-	}, nil
+	if t.ddl = verbs[0].IsDDL(); !t.ddl {
+		t.ops = 1 << []event.Op{event.Insert, event.Update, event.Delete}[i]
+	}
+	return t, nil
+}
+
+// opTest finds rows events and statements by what they do. Alternatives join into one.
+type opTest struct {
+	ops, verbs uint64 // a bit for each event.Op and sqltext.Kind
+	ddl        bool
+}
+
+func (t *opTest) block(_ *index.Log, b *index.Block) verdict {
+	holds := func(c index.TypeCount) bool { return t.ops>>c.Type.Op()&1 != 0 || c.Type == event.PartialRows }
+	return possible(t.ddl && b.DDL > 0 || t.ops != 0 && (b.Writes > 0 || slices.ContainsFunc(b.Types, holds)))
+}
+
+func (t *opTest) event(e *decode.Event) verdict { return is((t.ops>>e.Op|t.verbs>>e.Verb)&1 != 0) }
+
+func (*opTest) row(*rows.Row, int) compare.Truth { return compare.Unknown }
+
+// joinOps returns the one test that does for several, if all are opTests.
+func joinOps(parts []node) (node, bool) {
+	joined := &opTest{}
+	for _, part := range parts {
+		t, ok := part.(*opTest)
+		if !ok {
+			return nil, false
+		}
+		joined.ops, joined.verbs, joined.ddl = joined.ops|t.ops, joined.verbs|t.verbs, joined.ddl || t.ddl
+	}
+	return joined, true
 }
 
 // eventType takes a name with its variants, so that Write_rows finds Write_rows_v1 too.

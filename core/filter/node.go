@@ -57,7 +57,13 @@ type junction struct {
 }
 
 func allOf(parts ...node) node { return join(no, parts) }
-func anyOf(parts ...node) node { return join(yes, parts) }
+
+func anyOf(parts ...node) node {
+	if joined, ok := joinOps(parts); ok {
+		return joined
+	}
+	return join(yes, parts)
+}
 
 func join(decides verdict, parts []node) node {
 	if len(parts) == 1 {

@@ -57,10 +57,16 @@ func (j Job[P, R]) Each(ctx context.Context, l *Log, blocks []int, params P, use
 	if slices.ContainsFunc(blocks, func(n int) bool { return l.Blocks[n].Start.Point.Inner > largePayloadBytes }) {
 		j.MaxHeld = largePayloadHeld
 	}
-	parts := slices.AppendSeq([][]int{blocks[:1]}, slices.Chunk(blocks[1:], cmp.Or(j.PartBlocks, defaultPartBlocks)))
+	size := cmp.Or(j.PartBlocks, defaultPartBlocks)
+	parts := slices.AppendSeq([][]int{blocks[:1]}, slices.Chunk(blocks[1:], size))
+	reader := feeder{log: l, blocks: blocks}
 	piece := func(i int) pool.Piece[work[P]] {
+		spans := l.spans(parts[i])
+		if i > 0 && size*blockBytes <= maxFedBytes {
+			reader.feed(spans, 1+(i-1)*size)
+		}
 		local := slices.ContainsFunc(parts[i], func(n int) bool { return !l.Files[l.Blocks[n].Start.File].Log.Portable })
-		return pool.Piece[work[P]]{Params: work[P]{l.spans(parts[i]), params}, Local: local}
+		return pool.Piece[work[P]]{Params: work[P]{spans, params}, Local: local}
 	}
 	done := 0
 	return unlessStop(j.task().Map(ctx, l.workers, len(parts), piece, func(i int, result R) error {

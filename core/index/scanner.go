@@ -133,7 +133,7 @@ func (s *scanner) addTable(e *decode.Event, bytes uint32) {
 	if e.RowCount == 0 {
 		return
 	}
-	if use.Shape.Partial < 0 && (!allSet(e.Rows.Before, e.Rows.Columns) || !allSet(e.Rows.After, e.Rows.Columns)) {
+	if use.Shape.Partial < 0 && !e.Rows.Whole() {
 		use.Shape.Partial = e.Seq
 	}
 	switch rows := e.RowCount; e.Op {
@@ -150,20 +150,6 @@ func (s *scanner) addTable(e *decode.Event, bytes uint32) {
 	if ended := e.Rows.Flags&event.RowsStatementEnd != 0; !ended || e.RowCount >= MassChangeRows || s.Carry.Change.Rows > 0 {
 		s.addChange(e, ended)
 	}
-}
-
-// allSet reports whether a bitmap, if there is one, has every column.
-func allSet(bitmap []byte, columns int) bool {
-	for _, b := range bitmap {
-		if columns < 8 {
-			b |= 0xff << (columns & 7)
-		}
-		if b != 0xff {
-			return false
-		}
-		columns -= 8
-	}
-	return true
 }
 
 // addChange follows the first table that a statement updates or deletes from,

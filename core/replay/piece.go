@@ -166,7 +166,7 @@ type writer struct {
 func newWriter(t task, catalog *decode.Catalog) *writer {
 	w := &writer{task: t, catalog: catalog, piece: piece{First: none, Last: none, Deferred: none}}
 	w.context.last, w.script.session = none-1, rowSession(0).settings()
-	w.script.doubtful = map[*rows.Table]bool{}
+	w.script.warned = map[*rows.Table]bool{}
 	return w
 }
 

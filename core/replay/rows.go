@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 	"encoding/binary"
-	"slices"
 
 	"binlens/core/decode"
 	"binlens/core/dml"
@@ -15,19 +14,13 @@ import (
 	"binlens/core/value"
 )
 
-// check reports whether a value of an event's table may have no SQL, so that a
-// survey has to try. It warns about the table the first time.
-func (w *writer) check(e *decode.Event) (doubtful bool) {
-	t, s := e.Table, &w.script
-	doubtful, seen := s.doubtful[t]
-	if seen {
-		return doubtful
+// warn says once for each table what a replay does to it besides writing rows.
+func (w *writer) warn(e *decode.Event) {
+	t := e.Table
+	if w.script.warned[t] {
+		return
 	}
-	doubtful = slices.ContainsFunc(t.Columns, func(c value.Column) bool {
-		return c.Type == value.TypeJSON || c.Compressed || c.Type.IsInteger() && c.Sign == value.SignUnknown ||
-			c.Type == value.TypeChar && c.Charset == nil
-	})
-	s.doubtful[t] = doubtful
+	w.script.warned[t] = true
 	if t.HasTriggers() {
 		w.Format = e.Format
 		addFiring(&w.Fired, t)
@@ -35,7 +28,6 @@ func (w *writer) check(e *decode.Event) (doubtful bool) {
 	if t.Versioned {
 		w.Warnings.Add(finding.Nowhere(), 0, "The history of "+tableName(t)+" is rebuilt with its original times, but changes to the history itself are left out.", "")
 	}
-	return doubtful
 }
 
 func (w *writer) addRows(e *decode.Event, picked filter.Rows) {
@@ -58,7 +50,10 @@ func (w *writer) addRows(e *decode.Event, picked filter.Rows) {
 	if w.Survey && !table.Defined() {
 		w.addAssigned(e, table, picked)
 	}
-	if w.Survey && !w.check(e) {
+	if w.Survey && (table.Versioned || table.HasTriggers()) {
+		w.warn(e)
+	}
+	if w.Survey && !table.Doubtful {
 		return
 	}
 	w.useForRows(sessionOf(e.Rows.Flags))

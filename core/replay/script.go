@@ -25,7 +25,7 @@ type script struct {
 	statements statementSettings
 	text       []byte
 	tables     dml.Tables
-	doubtful   map[*rows.Table]bool
+	warned     map[*rows.Table]bool
 	dml        dml.Writer
 	rows       rows.Iterator
 

@@ -17,17 +17,16 @@ func (t *Table) Count(r *event.RowsEvent) (int, error) {
 	if l.err != nil || r.Columns != len(l.columns) {
 		return 0, t.unreadable(r)
 	}
-	before, after := countBits(r.Before, r.Columns), countBits(r.After, r.Columns)
-	images := 1
-	if r.Op == event.Update {
-		images = 2
-	}
-	if before+after == images*r.Columns && !r.Partial {
-		if n, end := l.countWhole(r.Rows); end == len(r.Rows) && n&(images-1) == 0 {
-			return n >> (images - 1), nil
+	if r.Whole() && !r.Partial {
+		switch n, end := l.countWhole(r.Rows); {
+		case end != len(r.Rows):
+		case r.Op != event.Update:
+			return n, nil
+		case n&1 == 0:
+			return n >> 1, nil
 		}
 	}
-	return l.countSparse(r, before, after)
+	return l.countSparse(r, countBits(r.Before, r.Columns), countBits(r.After, r.Columns))
 }
 
 // countWhole counts images that have every column. The end is that of data

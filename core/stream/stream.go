@@ -101,12 +101,14 @@ type Plan struct {
 	Until   int64 // where it expects to stop, so that little more is fetched
 	Overrun int64 // how much further it may well go
 	Trusted bool  // the stretch was verified before and had no damage
+	// Bytes, if set, is the log from the point on, which then need not be read.
+	Bytes []byte
 }
 
 // Seek moves to a point of a log.
 func (r *Reader) Seek(log *source.Log, p Point, plan Plan) {
 	resume := r.log == log && r.payload.canReach(p)
-	r.aim(log, plan)
+	r.aim(log, p.Offset, plan)
 	r.offset, r.context, r.trusted = p.Offset, p.Context, plan.Trusted
 	r.runEnd, r.singleEnd, r.unusual = 0, 0, true
 	r.setFormat(p.Format)
@@ -158,7 +160,7 @@ func (r *Reader) Next() bool {
 		return r.nextSingle()
 	}
 	b := r.buf[r.offset-r.base:]
-	e.Header = event.ParseHeader(b)
+	e.Header.Parse((*[event.HeaderSize]byte)(b))
 	r.deliver(b[:int(e.Size)-r.trailer], int64(e.Size))
 	return true
 }
@@ -171,7 +173,7 @@ func (r *Reader) deliver(data []byte, length int64) {
 	if e.EndPos != 0 {
 		r.context = Context{Shift: uint32(r.offset) - e.EndPos, ServerID: e.ServerID}
 	}
-	if e.Type >= event.TransactionPayload || r.group != nil {
+	if e.Type == event.TransactionPayload || e.Type >= event.QueryCompressed || r.group != nil {
 		r.reassemble()
 	}
 }

@@ -27,9 +27,9 @@ type window struct {
 	err   error
 }
 
-func (w *window) aim(log *source.Log, plan Plan) {
-	if w.log != log {
-		w.buf, w.base = w.buf[:0], 0
+func (w *window) aim(log *source.Log, offset int64, plan Plan) {
+	if w.log != log || plan.Bytes != nil {
+		w.buf, w.base = append(w.buf[:0], plan.Bytes...), offset
 	}
 	w.log, w.until, w.limit, w.err = log, plan.Until, plan.Until+plan.Overrun+minReadBytes, nil
 }

@@ -103,7 +103,7 @@ func (w *changeWalk) walk(ctx context.Context, visit func(c *change) error) erro
 	var from int64
 	part := w.log.Part(blocks...)
 	for i := 0; i < len(part.Spans) && err == nil; i++ {
-		err = sifter.walk(ctx, part, &part.Spans[i], func(e *decode.Event, p picks) error {
+		err = sifter.walk(ctx, part, &part.Spans[i], func(e *decode.Event, p *picks) error {
 			if !hasCommittedRows(e) {
 				return nil
 			}
@@ -139,7 +139,7 @@ func (w *changeWalk) shapeAt(e *decode.Event) (*shape, int64) {
 	return w.shapes[id], from
 }
 
-func (w *changeWalk) walkRows(e *decode.Event, p picks, s *shape, visit func(c *change) error) error {
+func (w *changeWalk) walkRows(e *decode.Event, p *picks, s *shape, visit func(c *change) error) error {
 	c := change{event: e, shape: s}
 	sure := !p.any || surelyWritable(s.Table, e)
 	for w.rows.Reset(e.Table, &e.Rows); w.rows.Next(); c.row++ {

@@ -81,7 +81,7 @@ type piece struct {
 	marked bool
 }
 
-func (r *reverser) visit(e *decode.Event, p picks) error {
+func (r *reverser) visit(e *decode.Event, p *picks) error {
 	if !p.any || !hasCommittedRows(e) {
 		return nil
 	}

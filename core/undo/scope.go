@@ -73,17 +73,19 @@ func (p *picks) has(row int) bool { return p.any && p.rows.Has(row) }
 type sifter struct {
 	scope
 	matcher *filter.Matcher
+	picks   picks // of the current event
 }
 
 func newSifter(s scope) (*sifter, error) {
 	matcher, err := s.Filter.Compile()
-	return &sifter{s, matcher}, err
+	return &sifter{scope: s, matcher: matcher}, err
 }
 
 // walk visits every event of a block that is in the scope's server.
-func (s *sifter) walk(ctx context.Context, part *index.Part, span *index.Span, visit func(e *decode.Event, p picks) error) error {
+func (s *sifter) walk(ctx context.Context, part *index.Part, span *index.Span, visit func(e *decode.Event, p *picks) error) error {
 	return s.matcher.Sift(ctx, part, span, func(e *decode.Event, picked filter.Rows, matches bool) error {
-		p := picks{rows: picked, any: matches, undecided: s.matcher.Undecided > 0}
+		p := &s.picks
+		p.rows, p.any, p.undecided, p.sequence = picked, matches, s.matcher.Undecided > 0, false
 		s.matcher.Undecided = 0
 		if s.Server != anyServer && e.File.Server != s.Server {
 			return nil
@@ -92,7 +94,7 @@ func (s *sifter) walk(ctx context.Context, part *index.Part, span *index.Span, v
 			return nil
 		}
 		if e.RowCount > 0 && isSequence(e.Table) {
-			p = picks{sequence: p.any}
+			*p = picks{sequence: p.any}
 		}
 		return visit(e, p)
 	})

@@ -3,7 +3,6 @@ package undo
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"binlens/core/decode"
@@ -115,15 +114,8 @@ func appendCount(dst []byte, t *dml.Table, columns []int, image []value.Value, t
 
 // surelyWritable reports whether every row of an event has a statement, without reading them.
 func surelyWritable(t *dml.Table, e *decode.Event) bool {
-	if t.Versioned || !allLogged(e.Rows.Before, t.Stored) || !allLogged(e.Rows.After, t.Stored) ||
-		!allLogged(e.Rows.Before, t.Identity) || !allLogged(e.Rows.After, t.Identity) {
-		return false
-	}
-	return !slices.ContainsFunc(t.Stored, func(i int) bool {
-		c := &t.Columns[i]
-		return c.Compressed || c.Type == value.TypeJSON || c.Type.IsInteger() && c.Sign == value.SignUnknown ||
-			c.Type == value.TypeChar && c.Charset == nil
-	})
+	return !t.Versioned && !t.Doubtful && (e.Rows.Whole() || allLogged(e.Rows.Before, t.Stored) && allLogged(e.Rows.After, t.Stored) &&
+		allLogged(e.Rows.Before, t.Identity) && allLogged(e.Rows.After, t.Identity))
 }
 
 // allLogged reports whether an image has the columns. The image that an event lacks has.

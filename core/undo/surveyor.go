@@ -58,7 +58,7 @@ type seenTable struct {
 	changed    []bool // columns that are already in Columns
 }
 
-func (v *surveyor) visit(e *decode.Event, p picks) error {
+func (v *surveyor) visit(e *decode.Event, p *picks) error {
 	isStatement := e.IsQuery() && changesData(e.Verb)
 	switch {
 	case e.Problem != "":
@@ -86,7 +86,7 @@ func changesData(verb sqltext.Kind) bool {
 	return verb.IsWrite() || verb.IsDDL() || verb == sqltext.Account || verb == sqltext.Other
 }
 
-func (v *surveyor) addDamaged(e *decode.Event, p picks) {
+func (v *surveyor) addDamaged(e *decode.Event, p *picks) {
 	if e.Table == nil {
 		return // the index lists it
 	}
@@ -100,7 +100,7 @@ func (v *surveyor) addDamaged(e *decode.Event, p picks) {
 	v.table(tableOf(e)).Opaque = placeOf(e)
 }
 
-func (v *surveyor) addUncommitted(e *decode.Event, p picks) {
+func (v *surveyor) addUncommitted(e *decode.Event, p *picks) {
 	switch {
 	case e.Outcome == model.OutcomeUnknown && p.any:
 		v.begin(e.File.Server, e.Seq)
@@ -181,7 +181,7 @@ func (t *seenTable) addIdentity() {
 	t.Identities = union(t.Identities, []string{names.String()})
 }
 
-func (v *surveyor) addRows(e *decode.Event, p picks) (err error) {
+func (v *surveyor) addRows(e *decode.Event, p *picks) (err error) {
 	t := v.tableAt(e)
 	before, kept := t.changes(), !p.any || p.rows.Count < e.RowCount
 	v.addShare(share{Txn: e.Txn.Seq, At: place{Seq: e.Txn.Seq, File: e.File.Name, Position: e.File.Position(e.Txn.Offset)}, Selected: p.any, Kept: kept})
@@ -221,7 +221,7 @@ func (v *surveyor) addUnwritable(at place, count int64, t *rows.Table, err error
 }
 
 // addEachRow counts the selected rows that have a statement, and reports whether all do.
-func (v *surveyor) addEachRow(e *decode.Event, p picks, t *seenTable) (all bool) {
+func (v *surveyor) addEachRow(e *decode.Event, p *picks, t *seenTable) (all bool) {
 	all = true
 	s, sure := setting{at: placeOf(e)}, surelyWritable(t.text, e)
 	v.rows.Reset(e.Table, &e.Rows)

@@ -74,7 +74,7 @@ func compileWasm(root, pkg string) ([]byte, error) {
 	program := filepath.Join(cache, strings.ReplaceAll(pkg, "/", "-")+".wasm")
 	// On one file system the output is moved into place, so tests can build side by side.
 	env := append(wasmEnv(), "GOTMPDIR="+cache)
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program}
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-w", "-o", program}
 	for _, pattern := range notInlined {
 		args = append(args, "-gcflags="+pattern+"=-l")
 	}
@@ -85,7 +85,7 @@ func compileWasm(root, pkg string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	faster, _, err := wasmopt.Module(linked)
+	faster, _, err := wasmopt.Module(linked, os.Getenv("BINLENS_PROFILE") != "")
 	return faster, err
 }
 

@@ -8,28 +8,38 @@ import (
 
 // functions is the code of a module.
 type functions struct {
-	imports int
-	bodies  [][]byte // encoded, in the linker's order
+	imports  int
+	bodies   [][]byte // encoded, in the linker's order
+	callees  []callee
+	builtins builtins
 	// order lists the bodies as they are to be written, and numbers has each function's new number by its old one.
 	order, numbers []int
 	structured     int
 }
 
-func rewriteFunctions(section []byte, imports int) (*functions, error) {
+func rewriteFunctions(section []byte, imports int, named names) (*functions, error) {
 	bodies, err := splitBodies(section)
 	if err != nil {
 		return nil, err
 	}
-	fs := &functions{imports: imports, bodies: bodies}
+	r := builtins{
+		memmove: named.find("runtime.memmove"), memequal: named.find("runtime.memequal"),
+		equal: named.find("memeqbody"), copy: int64(imports + len(bodies)),
+	}
+	if r.equal < int64(imports) || r.equal >= r.copy {
+		return nil, errNoNames
+	}
+	bodies[int(r.equal)-imports] = equalBody().encode()
+	bodies, named[int(r.copy)] = append(bodies, copyBody().encode()), "copy"
 	callees := make([]callee, imports+len(bodies))
+	fs := &functions{imports: imports, bodies: bodies, callees: callees, builtins: r}
 	if err := fs.each(func(f int, b *body) { callees[imports+f] = describe(b) }); err != nil {
 		return nil, err
 	}
-
 	var counting sync.Mutex
 	calls, prints := make([]int, len(callees)), make([][]uint32, len(bodies))
 	err = fs.each(func(f int, b *body) {
-		structured := callees[imports+f].isGo && optimise(b, callees)
+		structured := callees[imports+f].isGo && fs.optimise(b)
 		bodies[f] = b.encode()
 		prints[f] = fingerprints(bodies[f])
 		counting.Lock()
@@ -51,8 +61,9 @@ func rewriteFunctions(section []byte, imports int) (*functions, error) {
 }
 
 // optimise rewrites a Go function, and reports whether its jumps could be made direct.
-func optimise(b *body, callees []callee) bool {
-	endAtPanics(b, callees)
+func (fs *functions) optimise(b *body) bool {
+	fs.builtins.callDirectly(b)
+	endAtPanics(b, fs.callees)
 	f, structured := parse(b)
 	if structured {
 		var root *region
@@ -63,7 +74,7 @@ func optimise(b *body, callees []callee) bool {
 	simplify(b)
 	unwindInPlace(b)
 	dropUnusedBlocks(b)
-	pushInCallee(b, callees)
+	pushInCallee(b, fs.callees)
 	return structured
 }
 

@@ -24,8 +24,15 @@ const (
 	opGlobalGet    = 0x23
 	opGlobalSet    = 0x24
 	opFirstLoad    = 0x28
+	opI64Load      = 0x29
+	opI64Load8     = 0x31
+	opI64Load16    = 0x33
+	opI64Load32    = 0x35
 	opLastLoad     = 0x35
 	opI64Store     = 0x37
+	opI64Store8    = 0x3c
+	opI64Store16   = 0x3d
+	opI64Store32   = 0x3e
 	opLastStore    = 0x3e
 	opMemorySize   = 0x3f
 	opMemoryGrow   = 0x40
@@ -49,6 +56,7 @@ const (
 	opI32Add       = 0x6a
 	opI32Sub       = 0x6b
 	opI64Add       = 0x7c
+	opI64Sub       = 0x7d
 	opI64ShrU      = 0x88
 	opI32Wrap      = 0xa7
 	opI64ExtendU   = 0xad

@@ -1,9 +1,6 @@
 package wasmopt
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 const (
 	customSection   = 0
@@ -93,24 +90,12 @@ func (r *reader) function(numbers []int) int {
 	return numbers[old]
 }
 
-// renumberNames keeps profiles true for a module linked without -s. It leaves other custom sections as they are.
-func renumberNames(section []byte, numbers []int) ([]byte, error) {
-	const functionNames = 1
+// withTypeOf adds a body to the function section, with the type of another.
+func withTypeOf(section []byte, other int) []byte {
 	in := reader{code: section}
-	if string(in.take(in.number())) != "name" {
-		return section, in.err
+	out := append(appendNumber(nil, in.number()+1), section[in.at:]...)
+	for range other {
+		in.number()
 	}
-	in.expect(functionNames)
-	out := slices.Clone(section[:in.at])
-	in.number() // their size
-	names := map[int][]byte{}
-	for count := in.number(); count > 0 && in.more(); count-- {
-		f := in.function(numbers)
-		names[f] = in.take(in.number())
-	}
-	list := appendNumber(nil, len(names))
-	for _, f := range slices.Sorted(maps.Keys(names)) {
-		list = appendSized(appendNumber(list, f), names[f])
-	}
-	return appendSized(out, list), in.err
+	return appendNumber(out, in.number())
 }

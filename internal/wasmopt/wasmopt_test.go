@@ -31,7 +31,7 @@ func TestARewrittenProgramPrintsWhatTheNativeOneDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wasm, structured, err := Module(wasm)
+	wasm, structured, err := Module(wasm, false)
 	if err != nil || structured < 1000 {
 		t.Fatalf("%d functions were rewritten, error %v: has Go changed how it writes them?", structured, err)
 	}
@@ -51,7 +51,7 @@ func TestARewrittenProgramPrintsWhatTheNativeOneDoes(t *testing.T) {
 }
 
 func TestACutModuleIsAnError(t *testing.T) {
-	if _, _, err := Module([]byte("\x00asm\x01\x00\x00\x00\x0a\x20\x01")); err == nil {
+	if _, _, err := Module([]byte("\x00asm\x01\x00\x00\x00\x0a\x20\x01"), false); err == nil {
 		t.Error("no error")
 	}
 }
