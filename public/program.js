@@ -9,7 +9,7 @@ var context = {
   files: new Map(),
   /** @type {MessagePort[]} */
   pool: [],
-  /** @type {Uint8Array[]} */
+  /** @type {ArrayBufferLike[]} */
   usedChunks: [],
 };
 

@@ -11,11 +11,12 @@
  * @property {Uint8Array} body
  * @property {number} credit how many chunks may be sent before a "more"
  */
-/** @typedef {{type: "more", id: number, used: Uint8Array} | {type: "cancel", id: number}} Control */
+/** @typedef {{type: "more", id: number, used: ArrayBuffer[]} | {type: "cancel", id: number}} Control */
 /** @typedef {{type: "files", files: [handle: string, file: File][]}} Files */
 /** @typedef {{credit: number, wake: () => void}} Flow */
 
-const maxUsedChunks = 32;
+const chunkSize = 1 << 20; // as in wasm/link
+const maxUsedChunks = 16;
 
 /** @type {Map<number, Flow>} */
 const flows = new Map();
@@ -40,7 +41,7 @@ function receive(port, message) {
       answer(port, message);
       break;
     case "more":
-      if (context.usedChunks.length < maxUsedChunks) context.usedChunks.push(message.used);
+      message.used.forEach(keep);
       grant(message.id, 1);
       break;
     case "cancel":
@@ -53,6 +54,11 @@ function receive(port, message) {
       for (const member of context.pool) member.postMessage(message);
       break;
   }
+}
+
+/** @param {ArrayBufferLike} buffer to be filled again, if it is a chunk's */
+function keep(buffer) {
+  if (buffer.byteLength === chunkSize && context.usedChunks.length < maxUsedChunks) context.usedChunks.push(buffer);
 }
 
 /**
@@ -89,6 +95,7 @@ async function answer(port, call) {
     port.postMessage({ id, error: error instanceof Error ? error.message : String(error) });
   } finally {
     flows.delete(id);
+    keep(call.body.buffer);
   }
 }
 

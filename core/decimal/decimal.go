@@ -5,6 +5,12 @@
 // top bit is set unless the number is negative, when every bit is inverted.
 package decimal
 
+import (
+	"math"
+
+	"binlens/core/digits"
+)
+
 const (
 	groupDigits = 9
 	groupBytes  = 4
@@ -17,6 +23,9 @@ const (
 // digitBytes gives the bytes that hold up to nine digits.
 const digitBytes = "\x00\x01\x01\x02\x02\x03\x03\x04\x04\x04"
 
+// groupLimits gives the first number that does not fit so many digits.
+var groupLimits = [groupDigits + 1]uint32{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9}
+
 // Size returns the bytes that a DECIMAL(precision, scale) takes, or 0 if there
 // is no such type.
 func Size(precision, scale int) int {
@@ -26,8 +35,8 @@ func Size(precision, scale int) int {
 	return partSize(precision-scale) + partSize(scale)
 }
 
-func partSize(digits int) int {
-	return digits/groupDigits*groupBytes + int(digitBytes[digits%groupDigits])
+func partSize(count int) int {
+	return count/groupDigits*groupBytes + int(digitBytes[count%groupDigits])
 }
 
 // Append appends the number with exactly scale digits after the point. It
@@ -36,57 +45,41 @@ func Append(dst, raw []byte, precision, scale int) ([]byte, bool) {
 	if len(raw) == 0 || len(raw) != Size(precision, scale) {
 		return dst, false
 	}
-	var buf [MaxPrecision]byte
-	digits := buf[:precision]
-	point := precision - scale
-	if !unpack(digits, raw, point) {
-		return dst, false
-	}
-	first := 0
-	for first < precision && digits[first] == '0' {
-		first++
-	}
-	if raw[0]&0x80 == 0 && first < precision {
-		dst = append(dst, '-')
-	}
-	if first < point {
-		dst = append(dst, digits[first:point]...)
-	} else {
-		dst = append(dst, '0')
-	}
-	if scale > 0 {
-		dst = append(append(dst, '.'), digits[point:]...)
-	}
-	return dst, true
-}
-
-// unpack fills digits, of which the first point are the integer part. It
-// reports false if a group holds more digits than it has room for.
-func unpack(digits, raw []byte, point int) bool {
-	var invert byte
+	out, invert := dst, uint32(0)
 	if raw[0]&0x80 == 0 {
-		invert = 0xFF
+		out, invert = append(out, '-'), math.MaxUint32
 	}
-	signBit := byte(0x80)
-	for at := 0; at < len(digits); {
-		n := min(groupDigits, len(digits)-at)
+	point, signBit, isZero := precision-scale, byte(0x80), true
+	for at := 0; at < precision; {
+		n := min(groupDigits, precision-at)
 		if at == 0 && point%groupDigits != 0 {
 			n = point % groupDigits
 		}
-		var group uint32
+		group := invert
 		for _, b := range raw[:digitBytes[n]] {
-			group = group<<8 | uint32(b^invert^signBit)
-			signBit = 0
+			group, signBit = group<<8|uint32(b^signBit), 0
 		}
-		raw = raw[digitBytes[n]:]
-		for i := at + n - 1; i >= at; i-- {
-			digits[i] = '0' + byte(group%10)
-			group /= 10
+		if raw, group = raw[digitBytes[n]:], group^invert; group >= groupLimits[n] {
+			return dst, false
 		}
-		if group != 0 {
-			return false
+		if at == point {
+			if isZero {
+				out = append(out, '0')
+			}
+			out = append(out, '.')
 		}
-		at += n
+		if at >= point || !isZero {
+			out = digits.AppendPadded(out, uint64(group), n)
+		} else if group != 0 {
+			out = digits.Append(out, uint64(group))
+		}
+		at, isZero = at+n, isZero && group == 0
 	}
-	return true
+	switch {
+	case isZero && scale == 0:
+		return append(dst, '0'), true
+	case isZero && invert != 0:
+		return append(dst, out[len(dst)+1:]...), true
+	}
+	return out, true
 }

@@ -14,8 +14,8 @@ import (
 
 // The text that waits to be written is at most maxHeld parts of a few MB.
 const (
-	partBlocks = 2
-	maxHeld    = 10
+	partBlocks = 1
+	maxHeld    = 12
 )
 
 // Options choose what is exported.

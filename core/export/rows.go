@@ -29,6 +29,7 @@ func rowLines() lines {
 type tableJSON struct {
 	start string   // up to the operation
 	keys  []string // each with its colon
+	plain []bool   // by column: its text never needs escaping
 }
 
 type rowWriter struct {
@@ -52,6 +53,7 @@ func (w *rowWriter) table(t *rows.Table) *tableJSON {
 	text := &tableJSON{start: string(start) + `,"op":"`}
 	for i := range t.Columns {
 		text.keys = append(text.keys, string(appendJSONString(nil, t.ColumnName(i)))+":")
+		text.plain = append(text.plain, t.Columns[i].Type.IsNumber() || t.Columns[i].Type.IsTemporal())
 	}
 	w.tables[t] = text
 	return text
@@ -115,8 +117,19 @@ func (w *rowWriter) appendImage(dst []byte, table *tableJSON, image []value.Valu
 			dst = append(dst, "null"...)
 			continue
 		}
+		start := len(dst)
 		var reading value.Reading
-		if dst, reading = w.appendValue(dst, v); reading != value.Exact {
+		if dst, reading = v.AppendText(append(dst, '"')); reading == value.AmbiguousSign {
+			dst = appendUnsigned(dst, v)
+		}
+		// It is formatted in place, and started again only if it needs escaping.
+		if text := dst[start+1:]; table.plain[i] || plainJSONPrefix(text) == len(text) {
+			dst = append(dst, '"')
+		} else {
+			w.unescapedBuffer = append(w.unescapedBuffer[:0], text...)
+			dst = appendJSONString(dst[:start], w.unescapedBuffer)
+		}
+		if reading != value.Exact {
 			w.doubts = append(append(append(w.doubts, ','), side...), table.keys[i][1:]...)
 			w.doubts = append(append(append(w.doubts, '"'), reading.String()...), '"')
 		}
@@ -125,20 +138,6 @@ func (w *rowWriter) appendImage(dst []byte, table *tableJSON, image []value.Valu
 		dst = append(dst, '{')
 	}
 	return append(dst, '}')
-}
-
-// appendValue formats in place, and starts again only for text that needs escaping.
-func (w *rowWriter) appendValue(dst []byte, v *value.Value) ([]byte, value.Reading) {
-	start := len(dst)
-	dst, reading := v.AppendText(append(dst, '"'))
-	if reading == value.AmbiguousSign {
-		dst = appendUnsigned(dst, v)
-	}
-	if text := dst[start+1:]; !v.Col.Type.IsNumber() && !v.Col.Type.IsTemporal() && plainJSONPrefix(text) < len(text) {
-		w.unescapedBuffer = append(w.unescapedBuffer[:0], text...)
-		return appendJSONString(dst[:start], w.unescapedBuffer), reading
-	}
-	return append(dst, '"'), reading
 }
 
 // appendUnsigned adds the other reading of an integer whose sign is unknown.

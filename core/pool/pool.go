@@ -13,10 +13,12 @@ import (
 const (
 	// A second call waiting at a remote keeps it busy while the first result travels.
 	callsPerRemote = 2
+	// Pieces with bulk are so brief that a remote gets through several before this engine looks up from its own.
+	bulkCallsPerRemote = 4
 	// Workers may run this far ahead of a slow piece.
 	spareResults = 4
 	// While remotes work, this engine stays free that long to get the first result on screen.
-	firstResultPause = 200 * time.Millisecond
+	firstResultPause = 120 * time.Millisecond
 )
 
 // Remote is another engine. Call hands the body to its Server.
@@ -76,9 +78,13 @@ type order[P, R any] struct {
 // order and on the caller's goroutine. Only a few results are held at a time.
 // The first error ends it.
 func (t Task[E, P, R]) Map(ctx context.Context, p *Pool[E], n int, piece func(i int) Piece[P], use func(i int, r R) error) error {
-	used := newBuffers()
+	var used buffers
 	ctx, cancel := context.WithCancel(used.offer(ctx))
-	window := p.threads + len(p.links)*callsPerRemote + spareResults
+	calls := callsPerRemote
+	if t.Bulk != nil {
+		calls = bulkCallsPerRemote
+	}
+	window := p.threads + len(p.links)*calls + spareResults
 	if t.MaxHeld > 0 {
 		window = min(window, t.MaxHeld)
 	}
@@ -101,9 +107,10 @@ func (t Task[E, P, R]) Map(ctx context.Context, p *Pool[E], n int, piece func(i 
 	if err != nil || n == 1 {
 		return err
 	}
+	used.put(t.takeBulk(&first))
 
-	for _, l := range p.links {
-		for range callsPerRemote {
+	for range calls {
+		for _, l := range p.links {
 			workers.Go(func() { t.work(ctx, p.env, l, orders) })
 		}
 	}

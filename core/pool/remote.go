@@ -115,7 +115,7 @@ type Server[E any] struct {
 // NewServer serves the tasks. Attach completes an environment that has just
 // arrived with what cannot travel, such as open files.
 func NewServer[E any](attach func(*E), tasks ...Servable[E]) *Server[E] {
-	return &Server[E]{attach: attach, tasks: tasks, used: newBuffers()}
+	return &Server[E]{attach: attach, tasks: tasks}
 }
 
 // Call runs one task.

@@ -18,8 +18,8 @@ import (
 
 const (
 	// The output that waits to be written is at most maxHeld parts of a few MB.
-	partBlocks = 2
-	maxHeld    = 10
+	partBlocks = 1
+	maxHeld    = 12
 	// surveyBlocks can be more, since a survey keeps no output.
 	surveyBlocks = 16
 

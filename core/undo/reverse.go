@@ -15,9 +15,6 @@ import (
 	"binlens/core/rows"
 )
 
-// blockTextBytes is room for the statements of most blocks.
-const blockTextBytes = 2 << 20
-
 // reversal says which statements to write. It travels by gob.
 type reversal struct {
 	Scope scope
@@ -40,19 +37,20 @@ type mark struct {
 }
 
 func scriptJob() index.Job[reversal, reversed] {
-	// Text is several times the size of its events: a part is up to about 4 MB.
-	const partBlocks, maxHeld = 2, 8
+	// Text is several times the size of its events: a part is up to about 2 MB.
+	const partBlocks, maxHeld = 1, 12
 	text := func(r *reversed) *[]byte { return &r.Text }
 	return index.Job[reversal, reversed]{Name: "undo-script", PartBlocks: partBlocks, MaxHeld: maxHeld, Bulk: text, Run: reverse}
 }
 
 func reverse(ctx context.Context, part *index.Part, params reversal) (reversed, error) {
 	sifter, err := newSifter(params.Scope)
-	r := &reverser{reversal: params, text: make([]byte, 0, blockTextBytes), out: reversed{Text: pool.Buffer(ctx)}}
+	r := &reverser{reversal: params, text: pool.Buffer(ctx), out: reversed{Text: pool.Buffer(ctx)}}
+	defer func() { pool.Release(ctx, r.text) }()
 	// The blocks come newest first, and each is read forwards.
 	for i := 0; i < len(part.Spans) && err == nil; i++ {
 		err = sifter.walk(ctx, part, &part.Spans[i], r.visit)
-		r.turnRound(len(part.Spans) - i)
+		r.turnRound()
 	}
 	return r.out, err
 }
@@ -132,13 +130,11 @@ func (r *reverser) endTransaction() {
 	r.pieces = append(r.pieces, piece{end: len(r.text)})
 }
 
-// turnRound moves a block's pieces to the output, which it first sizes for the blocks that are left.
-func (r *reverser) turnRound(blocksLeft int) {
+// turnRound moves a block's pieces to the output.
+func (r *reverser) turnRound() {
 	r.endTransaction()
 	out := &r.out
-	if out.Text == nil {
-		out.Text = make([]byte, 0, len(r.text)+min(len(r.text)*9/8, blockTextBytes)*(blocksLeft-1))
-	}
+	out.Text = slices.Grow(out.Text, len(r.text))
 	for i, p := range slices.Backward(r.pieces) {
 		start, at := 0, len(out.Text)
 		if i > 0 {

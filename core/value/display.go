@@ -21,7 +21,7 @@ func (v *Value) appendDisplayed(dst []byte) ([]byte, Reading) {
 		f, size := v.float()
 		dst = floats.AppendFixed(dst, f, size, d.Decimals)
 	} else {
-		dst, reading = v.appendText(dst)
+		dst, reading = v.appendText(dst, false)
 	}
 	if missing := d.Width - (len(dst) - start); missing > 0 && reading == Exact && dst[start] != '-' {
 		dst = slices.Insert(dst, start, bytes.Repeat([]byte{'0'}, missing)...)

@@ -12,7 +12,7 @@ import (
 // AppendSQLAssign appends "column = value" for an UPDATE. Unlike AppendSQL it
 // also takes a Diff, as the JSON functions that make its changes. The column is
 // given as SQL, already quoted. On error dst is returned as it was.
-func (v Value) AppendSQLAssign(dst []byte, column string, d Dialect) ([]byte, error) {
+func (v *Value) AppendSQLAssign(dst []byte, column string, d Dialect) ([]byte, error) {
 	out := append(append(dst, column...), " = "...)
 	var err error
 	if v.State == Diff && d == MySQL {

@@ -16,7 +16,7 @@ const maxKeyBytes = 3072
 // The column is given as SQL, already quoted. The condition may be several joined
 // by AND; for a NULL in the table it is false or NULL. It assumes the same session
 // as AppendSQL, and on error dst is returned as it was.
-func (v Value) AppendSQLMatch(dst []byte, column string, d Dialect) ([]byte, error) {
+func (v *Value) AppendSQLMatch(dst []byte, column string, d Dialect) ([]byte, error) {
 	if v.State == Null {
 		if v.Col.Type == TypeVector { // which <=> refuses
 			return append(append(dst, column...), " IS NULL"...), nil
@@ -32,7 +32,7 @@ func (v Value) AppendSQLMatch(dst []byte, column string, d Dialect) ([]byte, err
 
 // AppendSQLCheck is AppendSQLMatch for a row that is found by other means. It is
 // shorter for text, since no index has to serve it.
-func (v Value) AppendSQLCheck(dst []byte, column string, d Dialect) ([]byte, error) {
+func (v *Value) AppendSQLCheck(dst []byte, column string, d Dialect) ([]byte, error) {
 	if c := v.Col; v.State == Present && c.Type.IsString() && c.Logical == NoLogical && c.Charset != nil && !c.IsBinary() {
 		return v.appendBytesMatch(dst, column), nil
 	}
@@ -42,7 +42,7 @@ func (v Value) AppendSQLCheck(dst []byte, column string, d Dialect) ([]byte, err
 func (v *Value) appendMatch(dst []byte, column string, d Dialect) ([]byte, error) {
 	equals := append(append(dst, column...), " = "...)
 	if v.State != Present {
-		return v.appendSQL(equals, d)
+		return v.AppendSQL(equals, d)
 	}
 	switch c := v.Col; c.Type {
 	case TypeVarchar, TypeChar, TypeBlob:
@@ -69,7 +69,7 @@ func (v *Value) appendMatch(dst []byte, column string, d Dialect) ([]byte, error
 	case TypeJSON, TypeTypedArray:
 		return v.appendJSONMatch(dst, column, d)
 	}
-	return v.appendSQL(equals, d)
+	return v.AppendSQL(equals, d)
 }
 
 // appendHexMatch is for types that some servers neither compare nor cast.

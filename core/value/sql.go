@@ -50,9 +50,7 @@ func (v Value) NeedsLaxMode() bool {
 // AppendSQL appends a literal or expression that stores exactly this value in its
 // column, in a session set up by SessionSQL. It is one line of valid UTF-8 with
 // no backslash. On error dst is returned as it was.
-func (v Value) AppendSQL(dst []byte, d Dialect) ([]byte, error) { return v.appendSQL(dst, d) }
-
-func (v *Value) appendSQL(dst []byte, d Dialect) ([]byte, error) {
+func (v *Value) AppendSQL(dst []byte, d Dialect) ([]byte, error) {
 	switch v.State {
 	case Null:
 		return append(dst, "NULL"...), nil
@@ -96,7 +94,7 @@ func (v *Value) appendSQL(dst []byte, d Dialect) ([]byte, error) {
 // appendExactText is for types whose text needs no escaping. On error it keeps
 // that many bytes of dst.
 func (v *Value) appendExactText(dst []byte, keep int) ([]byte, error) {
-	dst, reading := v.appendText(dst)
+	dst, reading := v.appendText(dst, false)
 	if reading != Exact {
 		return dst[:keep], ErrUndecodable
 	}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"encoding/binary"
 	"encoding/hex"
 	"math/bits"
 	"net/netip"
@@ -44,19 +45,19 @@ func (r Reading) String() string { return readingNotes[r] }
 // AppendText appends the value as the mysql client shows it with time_zone
 // '+00:00', always in valid UTF-8. Bytes are 0x and upper-case hex, a BIT is a
 // number, and a FLOAT has as many digits as tell it from its neighbours.
-func (v Value) AppendText(dst []byte) ([]byte, Reading) {
-	if v.State == Present && (v.Col.Display.Width > 0 || v.Col.Display.Fixed) {
-		return v.appendDisplayed(dst)
-	}
-	return v.appendText(dst)
+func (v *Value) AppendText(dst []byte) ([]byte, Reading) {
+	return v.appendText(dst, true)
 }
 
 // AppendBareText is AppendText without the column's Display, so that equal values of two definitions give the same text.
-func (v Value) AppendBareText(dst []byte) ([]byte, Reading) { return v.appendText(dst) }
+func (v *Value) AppendBareText(dst []byte) ([]byte, Reading) { return v.appendText(dst, false) }
 
-func (v *Value) appendText(dst []byte) ([]byte, Reading) {
+func (v *Value) appendText(dst []byte, displayed bool) ([]byte, Reading) {
 	if v.State != Present {
 		return v.appendAbsent(dst)
+	}
+	if displayed && (v.Col.Display.Width > 0 || v.Col.Display.Fixed) {
+		return v.appendDisplayed(dst)
 	}
 	ok := false
 	switch c := v.Col; c.Type {
@@ -113,6 +114,12 @@ func (v *Value) appendAbsent(dst []byte) ([]byte, Reading) {
 }
 
 func (v *Value) appendInteger(dst []byte) ([]byte, Reading) {
+	switch raw := v.Raw; { // the commonest values, without a call
+	case len(raw) == 4 && raw[3] < 0x80:
+		return digits.Append(dst, uint64(binary.LittleEndian.Uint32(raw))), Exact
+	case len(raw) == 8 && raw[7] < 0x80:
+		return digits.Append(dst, binary.LittleEndian.Uint64(raw)), Exact
+	}
 	signed, unsigned := integers(v.Raw)
 	if signed >= 0 || v.Col.Sign == Unsigned {
 		return digits.Append(dst, unsigned), Exact

@@ -62,11 +62,7 @@ func (v Value) Equal(o Value) bool {
 func (v Value) Integers() (signed int64, unsigned uint64) { return integers(v.Raw) }
 
 func integers(raw []byte) (signed int64, unsigned uint64) {
-	if len(raw) == 4 {
-		unsigned = uint64(binary.LittleEndian.Uint32(raw))
-	} else {
-		unsigned = wire.Uint(raw)
-	}
+	unsigned = wire.Uint(raw)
 	unused := uint(64-8*len(raw)) & 63
 	return int64(unsigned<<unused) >> unused, unsigned
 }

@@ -17,13 +17,6 @@ import (
 	"binlens/wasm/jsutil"
 )
 
-const (
-	// ChunkSize is how much of an answer goes in each message but its last.
-	ChunkSize = 512 << 10
-	// ChunksAhead is how many chunks a worker may run ahead of a slow consumer.
-	ChunksAhead = 12
-)
-
 // Client is the calling end of a port. Any number of calls may be in flight.
 type Client struct {
 	port      js.Value
@@ -93,7 +86,8 @@ func (c *Client) exchange(ctx context.Context, req bridge.Request, credit float6
 	c.calls[id] = box
 	defer delete(c.calls, id)
 
-	body := jsutil.Bytes(req.Body)
+	body := NewChunk(len(req.Body))
+	js.CopyBytesToJS(body, req.Body)
 	c.post("call", jsutil.Fields{
 		"id": js.ValueOf(id), "method": js.ValueOf(req.Method), "path": js.ValueOf(req.Path),
 		"body": body, "credit": js.ValueOf(credit),
@@ -112,8 +106,9 @@ func (c *Client) exchange(ctx context.Context, req bridge.Request, credit float6
 			default:
 				refusal = appendChunk(refusal, chunk)
 			}
-			if chunk.Length() == ChunkSize {
-				c.post("more", jsutil.Fields{"id": js.ValueOf(id), "used": chunk}, chunk.Get("buffer"))
+			if chunk.Length() >= minReusedSize {
+				used := surplus(chunk)
+				c.post("more", jsutil.Fields{"id": js.ValueOf(id), "used": jsutil.Array(used...)}, used...)
 			}
 		}
 		if err != nil {

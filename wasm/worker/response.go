@@ -75,23 +75,12 @@ func (r *response) send(tail []byte) error {
 			return r.ctx.Err()
 		}
 	}
-	chunk := newChunk(len(r.pending) + len(tail))
+	chunk := link.NewChunk(len(r.pending) + len(tail))
 	js.CopyBytesToJS(chunk, r.pending)
 	js.CopyBytesToJS(chunk.Call("subarray", len(r.pending)), tail)
 	r.pending = r.pending[:0]
 	r.controller.Call("enqueue", chunk)
 	return nil
-}
-
-// newChunk reuses a full chunk that a caller has given back. Filling fresh
-// memory takes several times as long, because the system maps it page by page.
-func newChunk(size int) js.Value {
-	if size == link.ChunkSize {
-		if used := shared().Get("usedChunks").Call("pop"); used.Truthy() {
-			return used
-		}
-	}
-	return js.Global().Get("Uint8Array").New(size)
 }
 
 // finish ends the stream, in error unless the whole answer was written.
