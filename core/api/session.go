@@ -25,7 +25,7 @@ func (s *server) warm(w http.ResponseWriter, r *http.Request) {
 	var page model.Page[model.EventRow]
 	log, err := s.session.Warm(r.Context(), r.URL.Query().Get("file"))
 	if err == nil {
-		page, err = s.eventPage(&request{ctx: r.Context(), log: log, query: url.Values{"count": {"200"}}})
+		page, err = s.eventPage(&request{ctx: r.Context(), log: log, query: url.Values{"count": {"500"}}})
 	}
 	reply(w, page, err)
 }

@@ -12,6 +12,8 @@ import (
 const (
 	// warmEvents is about what browsers run of a function before they optimise it.
 	warmEvents = 600_000
+	// warmRangeBytes cuts a sample into enough ranges for every worker to get one.
+	warmRangeBytes = 32 << 10
 	// warmPause leaves the processor to the page between two passes.
 	warmPause = time.Millisecond
 )
@@ -40,9 +42,16 @@ func (s *Session) Warm(ctx context.Context, handle string) (*index.Log, error) {
 	}
 	var inputs []index.Input
 	for _, l := range set.Logs {
-		inputs = append(inputs, index.Input{Log: l})
+		inputs = append(inputs, index.Input{Log: l, Handle: handle})
 	}
 	opts := index.Options{Workshop: &decode.Workshop{Breathe: s.host.Breathe}}
+	if s.host.Remotes != nil {
+		shared := opts
+		shared.Remotes, shared.RangeBytes = s.host.Remotes(), warmRangeBytes
+		if _, _, err := index.Build(ctx, inputs, shared); err != nil {
+			return nil, err
+		}
+	}
 	for events := int64(0); ; time.Sleep(warmPause) {
 		log, _, err := index.Build(ctx, inputs, opts)
 		if events += log.Events; err != nil || log.Events == 0 || events >= warmEvents {

@@ -49,14 +49,6 @@ func NewHost() *Host {
 	return h
 }
 
-// warm has the browser optimise the engine's code, which all workers share,
-// while the user chooses files. If it fails, the first opening is only slower.
-func (h *Host) warm() {
-	if sample, err := h.Sample("shop.000001.gz"); err == nil {
-		_, _ = h.Call(context.Background(), bridge.Request{Method: "POST", Path: "/warm?file=" + sample.Handle})
-	}
-}
-
 // Call implements bridge.Host.
 func (h *Host) Call(ctx context.Context, req bridge.Request) ([]byte, error) {
 	return h.engine.client.Call(ctx, req, nil)
