@@ -67,7 +67,9 @@ func scan(ctx context.Context, catalog *decode.Catalog, r scanRange) (*scanned, 
 	}
 	defer d.Close()
 	in := d.Stream()
-	if r.Guess && !in.Guess(r.Until) {
+	// Inside a huge transaction, a search of the whole range would read the file twice.
+	reach := max((r.Until-in.Offset())/4, overshootBytes)
+	if r.Guess && !in.Guess(min(in.Offset()+reach, r.Until)) {
 		return &scanned{Start: -1}, d.Err()
 	}
 	s := newScanner(d, r.Carry)

@@ -63,8 +63,32 @@ func Classify(sql []byte) Kind {
 	case "COMMIT":
 		return Commit
 	}
+	if kind := plainWrite(sql); kind != Other {
+		return kind
+	}
 	c := NewCursor(sql, Dialect{})
 	return classify(&c)
+}
+
+// plainWrite knows most statements of a log by their first bytes, without a lexer.
+func plainWrite(sql []byte) Kind {
+	const letters, lowerCase = 6, 0x20
+	if len(sql) <= letters || sql[letters] != ' ' {
+		return Other
+	}
+	var word [letters]byte
+	for i := range word {
+		word[i] = sql[i] &^ lowerCase
+	}
+	switch string(word[:]) {
+	case "INSERT":
+		return Insert
+	case "UPDATE":
+		return Update
+	case "DELETE":
+		return Delete
+	}
+	return Other
 }
 
 // classify leaves c just after the words that tell the kind.

@@ -22,6 +22,7 @@ const streamThreshold = 1 << 20
 type Reader struct {
 	streams streams
 	pages   pages
+	last    *File
 }
 
 // NewReader returns a Reader with nothing open.
@@ -36,13 +37,19 @@ type File struct {
 
 	reader *Reader
 	blob   js.Value
+	next   *File // opened after it
 	// The reads from runStart up to runEnd have followed one another.
 	runStart, runEnd int64
 }
 
 // Open wraps a JavaScript File.
 func (r *Reader) Open(file js.Value) *File {
-	return &File{Name: file.Get("name").String(), Size: int64(file.Get("size").Float()), reader: r, blob: file}
+	f := &File{Name: file.Get("name").String(), Size: int64(file.Get("size").Float()), reader: r, blob: file}
+	if r.last != nil {
+		r.last.next = f
+	}
+	r.last = f
+	return f
 }
 
 // ReadAt implements io.ReaderAt.
@@ -89,5 +96,8 @@ func (f *File) fill(dst []byte, offset, until int64) error {
 
 // slice returns the Blob of the bytes from start up to end.
 func (f *File) slice(start, end int64) js.Value {
+	if end-start == f.Size {
+		return f.blob
+	}
 	return f.blob.Call("slice", float64(start), float64(end))
 }

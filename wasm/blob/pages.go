@@ -17,12 +17,16 @@ const (
 	wholeFileSize = 256 << 10
 	// cacheSize holds the heads of some hundred files from recognising them to scanning them.
 	cacheSize = 32 << 20
-	maxPages  = 512
+	maxPages  = 1024
+	// Opening reads these ends of every file in turn, so those of several are fetched in one read.
+	headSize, tailSize = pageSize + 4<<10, 4 << 10
+	filesAtOnce        = 64
 )
 
 // page is a Uint8Array that holds a file from start up to end.
 type page struct {
-	blob, data js.Value
+	file       *File
+	data       js.Value
 	start, end int64
 }
 
@@ -35,24 +39,33 @@ type pages struct {
 
 func (ps *pages) fill(file *File, dst []byte, offset int64) error {
 	end := offset + int64(len(dst))
-	i := slices.IndexFunc(ps.recent, func(p page) bool {
-		return p.start <= offset && end <= p.end && p.blob.Equal(file.blob)
-	})
+	holds := func(p page) bool { return p.start <= offset && end <= p.end && p.file.blob.Equal(file.blob) }
+	i := slices.IndexFunc(ps.recent, holds)
+	// If that fails, it may be for another file.
+	if i < 0 && end <= headSize && ps.read(endsFrom(file)...) == nil {
+		i = slices.IndexFunc(ps.recent, holds)
+	}
 	if i < 0 {
-		from, to := offset/pageSize*pageSize, min((end+pageSize-1)/pageSize*pageSize, file.Size)
-		if file.Size <= wholeFileSize {
-			from, to = 0, file.Size
-		}
-		p, err := ps.read(file, from, to)
-		if err != nil {
+		if err := ps.read(page{file: file, start: offset / pageSize * pageSize, end: min((end+pageSize-1)/pageSize*pageSize, file.Size)}); err != nil {
 			return err
 		}
-		ps.keep(p)
 		i = 0
 	}
 	p := ps.recent[i]
 	js.CopyBytesToGo(dst, p.data.Call("subarray", int(offset-p.start)))
 	return nil
+}
+
+// endsFrom lists the ends of a file and of the next few.
+func endsFrom(file *File) (ends []page) {
+	for n := 0; n < filesAtOnce && file != nil; n, file = n+1, file.next {
+		if file.Size <= wholeFileSize {
+			ends = append(ends, page{file: file, end: file.Size})
+		} else {
+			ends = append(ends, page{file: file, end: headSize}, page{file: file, start: file.Size - tailSize, end: file.Size})
+		}
+	}
+	return ends
 }
 
 // keep puts a page first, and drops the oldest ones beyond the cache's size.
@@ -64,13 +77,30 @@ func (ps *pages) keep(p page) {
 	}
 }
 
-func (ps *pages) read(file *File, start, end int64) (page, error) {
-	p := page{blob: file.blob, start: start, end: end}
+// read fetches pages in one call, and keeps them.
+func (ps *pages) read(wanted ...page) error {
+	var data js.Value
+	var size int64
 	err := jsutil.Try(func() {
-		p.data = js.Global().Get("Uint8Array").New(ps.reader.Call("readAsArrayBuffer", file.slice(start, end)))
+		parts := make([]js.Value, len(wanted))
+		for i, p := range wanted {
+			parts[i], size = p.file.slice(p.start, p.end), size+p.end-p.start
+		}
+		whole := parts[0]
+		if len(parts) > 1 {
+			whole = js.Global().Get("Blob").New(jsutil.Array(parts...))
+		}
+		data = js.Global().Get("Uint8Array").New(ps.reader.Call("readAsArrayBuffer", whole))
 	})
-	if err == nil && int64(p.data.Length()) != end-start {
-		err = io.ErrUnexpectedEOF
+	if err != nil {
+		return err
 	}
-	return p, err
+	if int64(data.Length()) != size {
+		return io.ErrUnexpectedEOF
+	}
+	for _, p := range wanted {
+		p.data, data = data.Call("subarray", 0, int(p.end-p.start)), data.Call("subarray", int(p.end-p.start))
+		ps.keep(p)
+	}
+	return nil
 }
