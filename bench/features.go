@@ -34,7 +34,9 @@ func features() []feature {
 	return []feature{
 		{"open", "Page, pick to ready", inPage(open), []peer{goMySQL, decode}},
 		{"jump", "Page, slowest of 10 jumps", whenReady("slowestJump(10)"), nil},
-		{"scroll", "Page, 95th percentile frame", whenReady("scrollFrame(0.95)"), nil},
+		{"goto", "Page, slowest of 5 typed positions", inPage(goTo), nil},
+		{"scroll", "Page, 95th percentile frame", inPage(scroll), nil},
+		{"scroll-early", "Page, the same while indexing", inPage(scrollWhileIndexing), nil},
 		{"search", "Page, value search", whenReady("timeSearch(`'" + needle + "'`)"), []peer{grep}},
 		{"filter", "Page, first rows of a table filter", whenReady("timeFirstMatches('table:*')"), nil},
 		{"history", "Page, history of a row", whenReady("timeHistory()"), nil},

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"binlens/bench/logs"
 	"binlens/internal/dbtest"
@@ -23,6 +24,7 @@ type plan struct {
 	features []feature
 	dataDir  string
 	runs     int
+	choosing time.Duration
 }
 
 func main() {
@@ -51,6 +53,7 @@ func parseFlags(args []string) (plan, error) {
 	seed := flags.Uint64("seed", 1, "seed of the values, and of the random workload's schema")
 	flags.StringVar(&p.dataDir, "data", "bench/data", "directory that keeps the logs between runs")
 	flags.IntVar(&p.runs, "runs", 3, "runs of each measurement; the median counts")
+	flags.DurationVar(&p.choosing, "choosing", 2*time.Second, "time between the engine being ready and the pick")
 	if err := flags.Parse(args); err != nil {
 		return p, err
 	}
@@ -121,7 +124,7 @@ func (p plan) run() (failures error) {
 		} else if err != nil {
 			return errors.Join(failures, err)
 		}
-		s := &subject{Set: set, programs: programs, runs: p.runs, peers: map[string]outcome{}}
+		s := &subject{Set: set, programs: programs, runs: p.runs, choosing: p.choosing, peers: map[string]outcome{}}
 		for _, f := range p.features {
 			result := s.compare(f)
 			fmt.Print(result.line(set, f))

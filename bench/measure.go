@@ -29,6 +29,7 @@ type subject struct {
 	logs.Set
 	programs programs
 	runs     int
+	choosing time.Duration
 	peers    map[string]outcome // by name, since several features share a peer
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"time"
 
 	"github.com/chromedp/chromedp/kb"
@@ -17,11 +18,7 @@ import (
 //go:embed stopwatch.js
 var stopwatch string
 
-const (
-	pageTimeout = 30 * time.Minute
-	// choosing is the time that a person takes over a file, in which Chromium finishes starting.
-	choosing = 2 * time.Second
-)
+const pageTimeout = 30 * time.Minute
 
 // milliseconds is a time from the page.
 type milliseconds float64
@@ -30,12 +27,19 @@ func (m milliseconds) duration() time.Duration {
 	return time.Duration(float64(m) * float64(time.Millisecond))
 }
 
-// pick opens the logs, and returns when the page is ready.
-func pick(t browser.T, s *subject) (*browser.Page, sample) {
+// emptyPage returns a page whose engine is ready, with the stopwatch on it.
+func emptyPage(t browser.T, s *subject) *browser.Page {
 	page := browser.Open(t)
 	page.Timeout = pageTimeout
-	time.Sleep(choosing)
-	browser.Eval[bool](page, stopwatch+"; globalThis.opening = timeOpening(); true")
+	time.Sleep(s.choosing)
+	browser.Eval[bool](page, stopwatch+"; true")
+	return page
+}
+
+// pick opens the logs, and returns when the page is ready.
+func pick(t browser.T, s *subject) (*browser.Page, sample) {
+	page := emptyPage(t, s)
+	browser.Eval[bool](page, "globalThis.opening = timeOpening(); true")
 	page.Pick(s.Files...)
 	times := browser.Eval[struct {
 		FirstRows milliseconds `json:"firstRows"`
@@ -58,6 +62,39 @@ func whenReady(expression string) trial {
 		page, _ := pick(t, s)
 		return sample{time: browser.Eval[milliseconds](page, expression).duration(), memory: page.WasmMemory()}
 	})
+}
+
+func goTo(t browser.T, s *subject) sample {
+	first, err := os.Stat(s.Files[0])
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	page, _ := pick(t, s)
+	return sample{time: browser.Eval[milliseconds](page, fmt.Sprintf("slowestGoTo(%d)", first.Size())).duration()}
+}
+
+func scroll(t browser.T, s *subject) sample {
+	page, _ := pick(t, s)
+	return frames(page, "timeScrolling((frames) => frames < 300)")
+}
+
+func scrollWhileIndexing(t browser.T, s *subject) sample {
+	page := emptyPage(t, s)
+	browser.Eval[bool](page, "globalThis.scrolling = timeScrollingWhileIndexing(); true")
+	page.Pick(s.Files...)
+	return frames(page, "scrolling")
+}
+
+func frames(page *browser.Page, expression string) sample {
+	times := browser.Eval[struct {
+		Frame milliseconds `json:"frame"`
+		Task  milliseconds `json:"task"`
+	}](page, expression)
+	note := "no task over 50 ms"
+	if times.Task > 0 {
+		note = "longest task " + duration(times.Task.duration())
+	}
+	return sample{time: times.Frame.duration(), note: note}
 }
 
 // undoAll times the plan and the script, which is counted in place of being stored.
@@ -83,7 +120,7 @@ func read(t browser.T, s *subject) sample {
 	page.Navigate(browser.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, "<!doctype html><input type=file multiple>")
 	})))
-	time.Sleep(choosing)
+	time.Sleep(s.choosing)
 	page.Pick(s.Files...)
 	return sample{time: browser.Eval[milliseconds](page, stopwatch+"; timeReading()").duration()}
 }

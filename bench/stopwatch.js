@@ -40,7 +40,7 @@ function next(type) {
 async function timeOpening() {
   const start = await next("change");
   const [firstRows, ready] = await Promise.all([when(topRow), when(() => document.body.dataset.state === "ready")]);
-  await new Promise((resolve) => setTimeout(resolve, 300)); // for the final count to be drawn
+  await pause(); // for the final count to be drawn
   return { firstRows: firstRows - start, ready: ready - start, events: Number(eventGrid().ariaRowCount) };
 }
 
@@ -62,21 +62,60 @@ async function slowestJump(jumps) {
 }
 
 /**
- * @param {number} percentile from 0 to 1
- * @returns {Promise<number>} the time between frames while scrolling; 16.7 means that none is dropped
+ * @param {number} size of the first file, in bytes
+ * @returns {Promise<number>} the longest time from Enter in the Go to dialog until the event is on screen
  */
-async function scrollFrame(percentile) {
-  const frames = 300;
-  const pixelsPerFrame = 60;
+async function slowestGoTo(size) {
+  const field = () => /** @type {HTMLInputElement} */ (document.querySelector("dialog input"));
+  const chosen = () => topRow() && eventGrid().querySelector("[aria-selected=true]")?.getAttribute("aria-rowindex");
+  let slowest = 0;
+  for (const share of [0.6, 0.2, 0.9, 0.4, 0.7]) {
+    button("Go to")?.click();
+    await when(field);
+    field().value = String(Math.floor(share * size));
+    field().dispatchEvent(new Event("input", { bubbles: true }));
+    await pause();
+    const from = chosen();
+    const start = performance.now();
+    field().form?.requestSubmit();
+    slowest = Math.max(slowest, (await when(() => chosen() && chosen() !== from)) - start);
+    await pause();
+  }
+  return slowest;
+}
+
+/** A person's pause between two actions. */
+function pause() {
+  return new Promise((resolve) => setTimeout(resolve, 300));
+}
+
+/**
+ * Turns the wheel in every frame.
+ *
+ * @param {(frames: number) => boolean} more whether to go on
+ * @returns {Promise<{frame: number, task: number}>} the 95th percentile of the time between
+ *   frames, where 16.7 means that none is dropped, and the longest task of over 50 ms
+ */
+async function timeScrolling(more) {
+  const deltaY = 60;
   const nextFrame = () => /** @type {Promise<number>} */ (new Promise(requestAnimationFrame));
   const intervals = [];
-  for (let last = await nextFrame(); intervals.length < frames; ) {
-    eventGrid().scrollTop += pixelsPerFrame;
+  let task = 0;
+  new PerformanceObserver((list) => (task = Math.max(task, ...list.getEntries().map((entry) => entry.duration)))).observe({ type: "longtask" });
+  for (let last = await nextFrame(); more(intervals.length); ) {
+    // The browser does not scroll for an event that a script made.
+    if (eventGrid().dispatchEvent(new WheelEvent("wheel", { deltaY, bubbles: true, cancelable: true }))) eventGrid().scrollTop += deltaY;
     const now = await nextFrame();
     intervals.push(now - last);
     last = now;
   }
-  return intervals.sort((a, b) => a - b)[Math.floor(percentile * frames)];
+  return { frame: intervals.sort((a, b) => a - b)[Math.floor(0.95 * intervals.length)] ?? 0, task };
+}
+
+/** Scrolls from the first rows of the next pick until it is indexed. */
+async function timeScrollingWhileIndexing() {
+  await when(topRow);
+  return timeScrolling(() => document.body.dataset.state === "loading");
 }
 
 /** @returns {Promise<number>} how long a worker takes to read the picked files */
@@ -105,7 +144,7 @@ async function timeFilter(text, done) {
   const input = /** @type {HTMLInputElement} */ (document.querySelector("#filter"));
   input.value = text;
   input.dispatchEvent(new Event("input", { bubbles: true }));
-  await new Promise((resolve) => setTimeout(resolve, 300)); // a person's pause before Enter
+  await pause();
   const start = performance.now();
   input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
   return (await when(done)) - start;

@@ -109,8 +109,7 @@ func (p tour) views() {
 	p.Press("4")
 	p.check("row finder", ".history", "Latest changes")
 	p.ClickText(`[aria-label=Tables] [role=row]`, "shop.customers")
-	p.Press("42")
-	p.Press(kb.Enter) // the form takes Enter only once its button has been drawn enabled
+	p.Press("42" + kb.Enter)
 	p.check("row history", ".history", "Deleted at")
 	p.Press(kb.Escape) // leaves the field, so that the next key is a shortcut
 	p.Press("5")

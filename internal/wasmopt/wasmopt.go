@@ -6,8 +6,8 @@
 // the branches. Module rewrites the jumps as direct branches and real loops,
 // and leaves the table only for resuming (parse.go, structure.go, emit.go).
 //
-// It replaces the copying and comparing of bytes (builtins.go).
-// It then shortens calls (calls.go) and other runs of instructions (peephole.go),
+// It also speeds up the copying and comparing of bytes (builtins.go),
+// shortens calls (calls.go) and other runs of instructions (peephole.go),
 // puts similar functions side by side for gzip (order.go), and joins the data,
 // which the linker cuts into 100,000 segments to leave out zeros (data.go).
 //

@@ -166,7 +166,7 @@ func (c *Finder) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			vgparent.AppendChild(vgn)
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "button primary"}}}
 			vgparent.AppendChild(vgn)
-			vgn.AddAttrInterface("disabled", c.where() == "")
+			vgn.AddAttrInterface("aria-disabled", kit.Bool(c.where() == ""))
 			{
 				vgparent := vgn
 				_ = vgparent
@@ -957,7 +957,7 @@ func (c *Story) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 								vgparent.AppendChild(vgn)
 								vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "button"}}}
 								vgparent.AppendChild(vgn)
-								vgn.AddAttrInterface("disabled", !c.validTime())
+								vgn.AddAttrInterface("aria-disabled", kit.Bool(!c.validTime()))
 								{
 									vgparent := vgn
 									_ = vgparent

@@ -173,6 +173,9 @@ func (c *Story) validTime() bool {
 }
 
 func (c *Story) showMoment() {
+	if !c.validTime() {
+		return
+	}
 	c.time, c.typing, c.step = c.typedTime(), true, 0
 	c.moment = strings.TrimSpace(c.time)
 }

@@ -156,6 +156,26 @@ func comparisons[N int64 | uint64](edges ...N) (hash uint32) {
 	return hash
 }
 
+// copies moves and compares every short length, at every overlap and with a difference at every place.
+func copies() (hash uint32) {
+	for size := range 80 {
+		for to := range 40 {
+			b := make([]byte, 130)
+			for i := range b {
+				b[i] = byte(i)
+			}
+			copy(b[to:], b[20:20+size])
+			hash = crc32.Update(hash, crc32.IEEETable, b)
+		}
+		for at := range size + 1 {
+			a, b := make([]byte, size+1), make([]byte, size+1)
+			b[at] = 0x80
+			hash = crc32.Update(hash, crc32.IEEETable, fmt.Append(nil, bytes.Equal(a[:size], b[:size])))
+		}
+	}
+	return hash
+}
+
 func main() {
 	numbers := make(chan int)
 	go nestedLoopsThatBlock(numbers)
@@ -169,7 +189,7 @@ func main() {
 	w, _ := flate.NewWriter(&packed, flate.BestCompression)
 	_, _ = w.Write(bytes.Repeat(text, 50))
 	fmt.Println(err, w.Close(), crc32.ChecksumIEEE(packed.Bytes()), deep(5000), recovers(list), twoWaysIn(27), twoWaysIn(40))
-	fmt.Println(survivesPanics(list, &node{}, 0), callers(6))
+	fmt.Println(survivesPanics(list, &node{}, 0), callers(6), copies())
 	fmt.Println(comparisons[int64](math.MinInt64, -65, -1, 0, 64, 1<<32, math.MaxInt64), comparisons[uint64](0, 1<<31, 1<<32, 1<<63, math.MaxUint64))
 	fmt.Println(math.Sqrt(float64(len(list)))*-0.1, float32(len(list))*1.7)
 }
