@@ -47,12 +47,12 @@ type Header struct {
 
 // ParseHeader decodes the first HeaderSize bytes of b, which must have them.
 func ParseHeader(b []byte) (h Header) {
-	h.Parse((*[HeaderSize]byte)(b))
+	h.SetHeader((*[HeaderSize]byte)(b))
 	return h
 }
 
-// Parse is ParseHeader in place. Copying what was just stored field by field stalls the processor.
-func (h *Header) Parse(b *[HeaderSize]byte) {
+// SetHeader is ParseHeader in place. Copying what was just stored field by field stalls the processor.
+func (h *Header) SetHeader(b *[HeaderSize]byte) {
 	h.Time, h.Type, h.ServerID = le.Uint32(b[:]), Type(b[TypeOffset]), le.Uint32(b[serverIDOffset:])
 	h.Size, h.EndPos, h.Flags = le.Uint32(b[SizeOffset:]), le.Uint32(b[endPosOffset:]), le.Uint16(b[FlagsOffset:])
 }

@@ -160,7 +160,7 @@ func (r *Reader) Next() bool {
 		return r.nextSingle()
 	}
 	b := r.buf[r.offset-r.base:]
-	e.Header.Parse((*[event.HeaderSize]byte)(b))
+	e.SetHeader((*[event.HeaderSize]byte)(b))
 	r.deliver(b[:int(e.Size)-r.trailer], int64(e.Size))
 	return true
 }
