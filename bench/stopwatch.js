@@ -120,10 +120,16 @@ async function timeScrollingWhileIndexing() {
 
 /** @returns {Promise<number>} how long a worker takes to read the picked files */
 function timeReading() {
-  const source = `onmessage = ({ data: files }) => {
-    const start = performance.now(), chunk = 4 << 20, reader = new FileReaderSync();
+  // Streams into one buffer are the quickest way for long files. The reader is global because Chromium would collect it.
+  const source = `onmessage = async ({ data: files }) => {
+    const start = performance.now();
+    let buffer = new ArrayBuffer(1 << 20);
     for (const file of files) {
-      for (let at = 0; at < file.size; at += chunk) reader.readAsArrayBuffer(file.slice(at, at + chunk));
+      globalThis.reader = file.stream().getReader({ mode: "byob" });
+      for (let left = file.size; left > 0; ) {
+        const { value } = await reader.read(new Uint8Array(buffer), { min: Math.min(left, buffer.byteLength) });
+        [left, buffer] = [left - value.length, value.buffer];
+      }
     }
     postMessage(performance.now() - start);
   };`;

@@ -13,7 +13,7 @@ func TestWorkloadsWriteWhatTheyClaim(t *testing.T) {
 	marks := map[string]string{ // in the output of mariadb-binlog
 		"small": "Update_rows", "bulk": "Delete_rows", "blobs": "`files`", "json": "`documents`", "statement": "\nUPDATE entries",
 		"compressed": "Write_compressed_rows", "fragmented": "Partial", "tables": "ALTER TABLE tenant_",
-		"giant": "Delete_rows", "encrypted": "The rest of the binlog is encrypted", "files": "Rotate to binlog.000150", "random": "`workload`",
+		"giant": "Delete_rows", "giant-compressed": "Delete_compressed_rows", "encrypted": "The rest of the binlog is encrypted", "files": "Rotate to binlog.000150", "random": "`workload`",
 	}
 	in := dbtest.MariaDB(t)
 	for _, workload := range Workloads() {

@@ -33,17 +33,19 @@ func Workloads() []Workload {
 	statement := []string{"--binlog-format=STATEMENT"}
 	tables := []string{"--innodb-file-per-table=0", "--table-definition-cache=6000"}
 	compress := []string{"--log-bin-compress", "--log-bin-compress-min-len=10"} // the default leaves short rows alone
+	payloads := []string{"--binlog-transaction-compression"}
 	return []Workload{
 		{Name: "small", start: script("small")},
 		{Name: "bulk", start: script("bulk")},
 		{Name: "blobs", start: script("blobs")},
 		{Name: "json", start: script("json")},
 		{Name: "statement", start: script("statement"), mariaDB: statement, mysql: statement},
-		{Name: "compressed", start: script("bulk"), mariaDB: compress, mysql: []string{"--binlog-transaction-compression"}},
+		{Name: "compressed", start: script("bulk"), mariaDB: compress, mysql: payloads},
 		{Name: "fragmented", start: script("blobs"), mariaDB: []string{"--binlog-row-event-fragment-threshold=65536"}, needsMariaDB: 120300},
 		{Name: "encrypted", start: script("bulk"), encrypted: true, needsMariaDB: 100100},
 		{Name: "tables", start: script("tables"), mariaDB: tables, mysql: tables},
 		{Name: "giant", start: script("bulk"), oneTransaction: true},
+		{Name: "giant-compressed", start: script("bulk"), oneTransaction: true, mariaDB: compress, mysql: payloads},
 		{Name: "files", start: script("small"), files: 200},
 		{Name: "random", start: random},
 	}
