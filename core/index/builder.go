@@ -114,9 +114,7 @@ func (b *builder) closeOpen(f *probed) {
 				b.files[t.File].Position(t.Offset), why))
 		}
 	}
-	if c := &b.carry.Change; c.Rows >= MassChangeRows {
-		b.massChanges.Add(c, c.Rows)
-	}
+	b.carry.endStatement(&b.massChanges)
 	b.at.Open, b.at.Point.Group, b.at.SourceFile, b.carry = nil, nil, "", carry{}
 }
 

@@ -86,6 +86,7 @@ type Block struct {
 	Txns             int      // transactions that begin here
 	FirstTxn         int64    // how many begin before it
 	Writes, DDL      int      // Query events that change rows, and definitions
+	Sweeps           int      // of the Writes, those that sqltext.Sweeps reports
 	Damaged          bool     // an event has a Problem
 	OpenTxn          int64    // Seq of the transaction that is open at its end, or -1
 }

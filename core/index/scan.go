@@ -30,7 +30,17 @@ type scanRange struct {
 // carry is what a scan remembers of the open transaction, beyond what the decoder does.
 type carry struct {
 	Savepoints []savepoint
-	Change     Change
+	Changes    []Change // of the open statement
+}
+
+// endStatement ranks the mass changes of the open statement, and forgets it.
+func (c *carry) endStatement(ranking *Ranking[Change]) {
+	for i := range c.Changes {
+		if change := &c.Changes[i]; change.Rows >= MassChangeRows {
+			ranking.Add(change, change.Rows)
+		}
+	}
+	c.Changes = c.Changes[:0]
 }
 
 // scanned is the result of a range. Its Seqs count from that of the range's mark.
@@ -92,7 +102,9 @@ func scan(ctx context.Context, catalog *decode.Catalog, r scanRange) (*scanned, 
 // shift renumbers the result of a scan that counted its events from 0.
 func (s *scanned) shift(by int64) {
 	s.End.Shift(by)
-	s.Carry.Change.shift(by)
+	for i := range s.Carry.Changes {
+		s.Carry.Changes[i].shift(by)
+	}
 	for i := range s.Carry.Savepoints {
 		s.Carry.Savepoints[i].Seq += by
 	}

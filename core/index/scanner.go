@@ -37,7 +37,7 @@ type scanner struct {
 }
 
 func newScanner(d *decode.Decoder, c carry) *scanner {
-	c.Savepoints = slices.Clone(c.Savepoints)
+	c.Savepoints, c.Changes = slices.Clone(c.Savepoints), slices.Clone(c.Changes)
 	s := &scanner{scanned: &scanned{Carry: c}, decoder: d, tickAt: map[uint32]int{}}
 	s.beginBlock(d.Mark())
 	return s
@@ -147,34 +147,26 @@ func (s *scanner) addTable(e *decode.Event, bytes uint32) {
 		use.count.Deletes += uint32(rows)
 		s.tick.Deletes += int64(rows)
 	}
-	if ended := e.Rows.Flags&event.RowsStatementEnd != 0; !ended || e.RowCount >= MassChangeRows || s.Carry.Change.Rows > 0 {
-		s.addChange(e, ended)
+	if ended := e.Rows.Flags&event.RowsStatementEnd != 0; !ended || e.RowCount >= MassChangeRows || len(s.Carry.Changes) > 0 {
+		if e.Op != event.Insert {
+			s.addChange(e)
+		}
+		if ended {
+			s.Carry.endStatement(&s.MassChanges)
+		}
 	}
 }
 
-// addChange follows the first table that a statement updates or deletes from,
-// or a later one that it changes more. Rows of triggers may come in between.
-func (s *scanner) addChange(e *decode.Event, ended bool) {
-	c, t, rows := &s.Carry.Change, e.Map.Logged, int64(e.RowCount)
-	switch {
-	case e.Op == event.Insert:
-	case c.Rows > 0 && c.Op == e.Op && c.Name == t.Name && c.DB == t.DB:
-		c.Rows, c.Last = c.Rows+rows, e.Seq
-	case c.Rows < rows || c.Rows >= MassChangeRows && rows > 1:
-		s.endChange()
-		*c = Change{Seq: e.Seq, Last: e.Seq, Txn: e.Txn.Seq, Time: e.Time, DB: t.DB, Name: t.Name, Op: e.Op, Rows: rows}
+// addChange counts each table that a statement updates or deletes from apart, since rows of triggers come in between.
+func (s *scanner) addChange(e *decode.Event) {
+	t, rows := e.Map.Logged, int64(e.RowCount)
+	for i := range s.Carry.Changes {
+		if c := &s.Carry.Changes[i]; c.Op == e.Op && c.Name == t.Name && c.DB == t.DB {
+			c.Rows, c.Last = c.Rows+rows, e.Seq
+			return
+		}
 	}
-	if ended {
-		s.endChange()
-	}
-}
-
-func (s *scanner) endChange() {
-	c := &s.Carry.Change
-	if c.Rows >= MassChangeRows {
-		s.MassChanges.Add(c, c.Rows)
-	}
-	c.Rows = 0
+	s.Carry.Changes = append(s.Carry.Changes, Change{Seq: e.Seq, Last: e.Seq, Txn: e.Txn.Seq, Time: e.Time, DB: t.DB, Name: t.Name, Op: e.Op, Rows: rows})
 }
 
 func (s *scanner) endBlock() {

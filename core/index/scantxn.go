@@ -46,8 +46,8 @@ func (s *scanner) closeTxn(t *decode.Txn) {
 	if t.Seq == s.crosser {
 		s.Crossing = append(s.Crossing, *t)
 	}
-	if s.Carry.Change.Rows > 0 {
-		s.endChange()
+	if len(s.Carry.Changes) > 0 {
+		s.Carry.endStatement(&s.MassChanges)
 	}
 	s.Carry.Savepoints = s.Carry.Savepoints[:0]
 }
@@ -105,6 +105,9 @@ func (s *scanner) addQuery(e *decode.Event) {
 	case verb == sqltext.Begin:
 	case verb.IsWrite():
 		s.block.Writes++
+		if (verb == sqltext.Update || verb == sqltext.Delete) && sqltext.Sweeps(e.Query.SQL) {
+			s.block.Sweeps++
+		}
 	case verb.IsDDL():
 		s.block.DDL++
 		s.addDDL(e)

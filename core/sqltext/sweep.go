@@ -1,12 +1,55 @@
 package sqltext
 
+import "bytes"
+
 // Sweeps reports whether a statement is an UPDATE or DELETE with neither WHERE
-// nor LIMIT of its own, nor a join condition that could pick rows.
+// nor LIMIT of its own, nor a join condition that could pick rows. The WHERE 1
+// that tools and query builders write counts as none.
 func Sweeps(sql []byte) bool {
-	c := NewCursor(sql, Dialect{})
-	c.SkipPrefixes()
-	if c.Token.Is("WITH") {
-		c.SkipTo("UPDATE", "DELETE")
+	if hasPlainWhere(sql) {
+		return false
 	}
-	return c.AcceptAny("UPDATE", "DELETE") && !c.SkipTo("WHERE", "LIMIT", "ON", "NATURAL", "JOIN", "BEFORE")
+	for _, d := range Dialects(sql) {
+		c := NewCursor(sql, d)
+		c.SkipPrefixes()
+		if !c.AcceptAny("UPDATE", "DELETE") || c.SkipTo("WHERE", "LIMIT", "ON", "NATURAL", "JOIN", "BEFORE") && !c.acceptWhereTrue() {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *Cursor) acceptWhereTrue() bool {
+	one := func() bool { return string(c.Take().Text) == "1" }
+	return c.Accept("WHERE") && (c.Accept("TRUE") || one() && (!c.Accept("=") || one())) && c.Done()
+}
+
+// hasPlainWhere finds the WHERE of an ordinary statement without the lexer, since
+// indexing asks about each one. It gives up at a comment or an escaped quote.
+func hasPlainWhere(sql []byte) bool {
+	const where = "where"
+	depth := 0
+	for i := 0; i+len(where) < len(sql); i++ {
+		switch c := sql[i]; c {
+		case '\'', '"', '`':
+			length := bytes.IndexByte(sql[i+1:], c)
+			if i += length + 1; length < 0 || sql[i-1] == '\\' {
+				return false
+			}
+		case '(':
+			depth++
+		case ')':
+			depth--
+		case '#', '-', '/':
+			if c == '#' || c == '-' && sql[i+1] == '-' || c == '/' && sql[i+1] == '*' {
+				return false
+			}
+		case 'w', 'W':
+			if end := i + len(where); depth == 0 && i > 0 && sql[i-1] <= ' ' && sql[end] <= ' ' && bytes.EqualFold(sql[i:end], []byte(where)) {
+				condition := bytes.TrimSpace(sql[end:])
+				return len(condition) > 0 && condition[0] != '1' && !bytes.EqualFold(condition[:min(len(condition), 4)], []byte("true"))
+			}
+		}
+	}
+	return false
 }

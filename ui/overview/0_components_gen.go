@@ -277,7 +277,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 									}
 									vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 									vgcomp.Columns = c.calloutColumns()
-									vgcomp.Limit = 2 * firstCallouts
+									vgcomp.Limit = 3 * firstCallouts
 									vgcomp.Rows = c.mixedCallouts()
 									vgcomp.Label = "Mass changes"
 									vgout.Components = append(vgout.Components, vgcomp)

@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"slices"
 	"strings"
 
 	"binlens/core/format"
@@ -16,7 +17,7 @@ const (
 	// statementRunes is more than the engine sends of a statement.
 	statementRunes = 400
 	// firstCallouts is how many of each sort are shown before "Show more".
-	firstCallouts = 4
+	firstCallouts = 3
 )
 
 func (c *View) calloutColumns() []kit.Column {
@@ -27,24 +28,22 @@ func (c *View) calloutColumns() []kit.Column {
 	}
 }
 
-// callouts returns the mass changes, or else the DDL.
-func (c *View) callouts(mass bool) (rows []kit.Row) {
-	for _, out := range c.overview.Value.Callouts {
-		if mass == (out.Rows > 0 || out.RowsUnknown) {
-			rows = append(rows, c.callout(out))
-		}
-	}
-	return rows
-}
-
-// mixedCallouts puts a few of each sort first, so that neither hides the other.
+// mixedCallouts puts a few of each sort first, so that none hides the others.
 func (c *View) mixedCallouts() (rows []kit.Row) {
-	mass, ddl := c.callouts(true), c.callouts(false)
-	m, d := min(len(mass), firstCallouts), min(len(ddl), firstCallouts)
-	for _, some := range [][]kit.Row{mass[:m], ddl[:d], mass[m:], ddl[d:]} {
-		rows = append(rows, some...)
+	var counted, uncounted, ddl, rest []kit.Row
+	for _, out := range c.overview.Value.Callouts {
+		sort := &ddl
+		if out.Rows > 0 {
+			sort = &counted
+		} else if out.RowsUnknown {
+			sort = &uncounted
+		}
+		if len(*sort) == firstCallouts {
+			sort = &rest
+		}
+		*sort = append(*sort, c.callout(out))
 	}
-	return rows
+	return slices.Concat(counted, uncounted, ddl, rest)
 }
 
 func (c *View) callout(out model.Callout) kit.Row {

@@ -1,6 +1,6 @@
 // Package overview answers "what happened here?": servers, a timeline, the
 // busiest tables, DDL, and the statements that changed or destroyed the most.
-// Without a filter it needs only the index and the latest statement-format writes.
+// Without a filter it needs only the index and the blocks that hold a callout.
 package overview
 
 import (

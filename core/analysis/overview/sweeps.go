@@ -12,18 +12,15 @@ import (
 	"binlens/core/sqltext"
 )
 
-// maxSweepBlocks is how many of the latest blocks with statement-format writes
-// are read without a filter, so that the overview never waits for a long pass.
-const maxSweepBlocks = 16
-
-// searchLatestSweeps finds the latest UPDATE and DELETE statements without WHERE.
+// searchLatestSweeps finds the latest UPDATE and DELETE statements without WHERE, in the blocks that count some.
 func (a *Activity) searchLatestSweeps(ctx context.Context) error {
-	blocks := a.log.BlocksWhere(func(b *index.Block) bool { return b.Writes > 0 })
-	if len(blocks) == 0 {
-		return nil
+	blocks := a.log.BlocksWhere(func(b *index.Block) bool { return b.Sweeps > 0 })
+	first := len(blocks)
+	for count := 0; first > 0 && count < index.RankingSize; count += a.log.Blocks[blocks[first]].Sweeps {
+		first--
 	}
-	a.moreSweeps = len(blocks) > maxSweepBlocks
-	return countJob().Each(ctx, a.log, blocks[max(len(blocks)-maxSweepBlocks, 0):], filter.Spec{}, func(t counted, _ int) error {
+	a.moreSweeps = first > 0
+	return countJob().Each(ctx, a.log, blocks[first:], filter.Spec{}, func(t counted, _ int) error {
 		a.addSweeps(t.Sweeps)
 		return nil
 	})

@@ -104,6 +104,36 @@ func TestABadDay(t *testing.T) {
 	})
 }
 
+func TestAnEarlyStatementWithoutWhereIsCalledOut(t *testing.T) {
+	db := dbtest.Start(t, dbtest.MariaDB(t), "--binlog-format=STATEMENT")
+	db.Exec("CREATE DATABASE d", "USE d", "CREATE TABLE t (id INT PRIMARY KEY, a LONGTEXT)", "INSERT INTO t VALUES (1, '')", "UPDATE t SET a = 'all'")
+	for range 20 { // a block each
+		db.Exec("UPDATE t SET a = '" + strings.Repeat("x", 400<<10) + "' WHERE id = 1")
+	}
+	db.Exec("SET sql_mode = NO_BACKSLASH_ESCAPES", `UPDATE t SET a = 'C:\' WHERE id = 1`, "DELETE FROM t")
+	s := summarise(t, opened.Paths(t, db.FlushLogs()...), "")
+	if c := s.Callouts; len(c) != 2 || c[0].SQL != "DELETE FROM t" || c[1].SQL != "UPDATE t SET a = 'all'" || s.MoreCallouts {
+		t.Errorf("%+v, more: %v", c, s.MoreCallouts)
+	}
+}
+
+func TestATriggerHidesNoMassChange(t *testing.T) {
+	db := dbtest.Start(t, dbtest.MariaDB(t), "--binlog-format=ROW")
+	db.Exec("CREATE DATABASE d", "USE d", "CREATE TABLE t (id INT PRIMARY KEY)", "CREATE TABLE counter (n INT)",
+		"INSERT INTO t SELECT seq FROM seq_1_to_200", "INSERT INTO counter VALUES (200)",
+		"CREATE TRIGGER counts BEFORE DELETE ON t FOR EACH ROW UPDATE counter SET n = n - 1", "DELETE FROM t WHERE id <= 150")
+	log := opened.Paths(t, db.FlushLogs()...)
+	for _, text := range []string{"", "db:d"} {
+		var got []string
+		for _, c := range summarise(t, log, text).Callouts {
+			got = append(got, fmt.Sprint(c.Kind, " ", c.Table, " ", c.Rows))
+		}
+		if want := []string{"update counter 150", "delete t 150"}; !slices.Equal(got, want) {
+			t.Errorf("filter %q: %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestGroupCommits(t *testing.T) {
 	const clients = 4
 	db := dbtest.Start(t, dbtest.MariaDB(t))
