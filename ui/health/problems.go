@@ -64,7 +64,7 @@ func concernColumns() []kit.Column {
 		{Title: "Kind", Width: "132px"},
 		{Title: "Where", Width: "minmax(120px,230px)", Class: "mono"},
 		{Title: "What it means", Width: "minmax(0,1fr)", Class: "wrap"},
-		{Title: "Next", Width: "96px"},
+		{Title: "Next", Width: "112px"},
 	}
 }
 

@@ -98,7 +98,8 @@ func (p *Pair) files(side int) []index.File {
 }
 
 func (p *Pair) whyUnpaired() string {
-	return "These logs share " + p.unpaired + ". Add logs that cover the same time on both servers."
+	return "These logs share " + p.unpaired + ". Add logs that cover the same time on both servers." +
+		" A replica's binary logs hold what it replicated only with log_slave_updates; its relay logs always do."
 }
 
 // executedBefore returns the GTIDs that a server had logged before its first open file.
