@@ -21,6 +21,7 @@ import (
 type server struct {
 	session   *session.Session
 	worker    *pool.Server[decode.Catalog]
+	progress  progress
 	searches  search.Recent
 	workload  workload
 	histories history.Recent
@@ -32,9 +33,10 @@ type server struct {
 
 // New returns the handler of one engine.
 func New(host session.Host) http.Handler {
-	s := &server{session: session.New(host)}
+	s := &server{session: session.New(host), progress: progress{running: map[*request]string{}}}
 	s.worker = s.session.Server(jobs()...)
 	mux := http.NewServeMux()
+	mux.Handle("GET /progress", &s.progress)
 	s.routeSession(mux)
 	s.routeListing(mux)
 	s.routeInspect(mux)

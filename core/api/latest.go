@@ -21,6 +21,7 @@ type latest[T any] struct {
 type pass[T any] struct {
 	log    *index.Log
 	key    string
+	gauge  *index.Gauge
 	done   chan struct{}
 	result *T
 	err    error
@@ -44,8 +45,8 @@ func filterKey(spec filter.Spec) string { return spec.Zone + "\x00" + spec.Text 
 // decides for itself what to do with logs that are still being read.
 func (l *latest[T]) keyed(r *request, key string, run func() (*T, error)) (*T, error) {
 	for {
-		p, mine := l.claim(r.log, key)
-		if mine {
+		p, mine := l.claim(r, key)
+		if r.gauge.Store(p.gauge); mine {
 			defer close(p.done)
 			p.result, p.err = run()
 			return p.result, p.err
@@ -62,13 +63,13 @@ func (l *latest[T]) keyed(r *request, key string, run func() (*T, error)) (*T, e
 }
 
 // claim returns the pass for a key, and whether the caller must run it.
-func (l *latest[T]) claim(log *index.Log, key string) (p *pass[T], mine bool) {
+func (l *latest[T]) claim(r *request, key string) (p *pass[T], mine bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if p = l.last; p != nil && p.log == log && p.key == key && !p.failed() {
+	if p = l.last; p != nil && p.log == r.log && p.key == key && !p.failed() {
 		return p, false
 	}
-	l.last = &pass[T]{log: log, key: key, done: make(chan struct{}), err: errors.New("the pass did not finish")}
+	l.last = &pass[T]{log: r.log, key: key, gauge: index.GaugeOf(r.ctx), done: make(chan struct{}), err: errors.New("the pass did not finish")}
 	return l.last, true
 }
 

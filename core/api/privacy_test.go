@@ -73,7 +73,7 @@ var onScreen = map[string][]string{
 }
 
 // offScreen lists the routes that answer with no log content, or with a file that must hold the real values.
-var offScreen = map[string]bool{"POST /open": true, "POST /cancel": true, "POST /warm": true, "POST /task/{task}": true, "POST /undo/script": true, "GET /export": true}
+var offScreen = map[string]bool{"GET /progress": true, "POST /open": true, "POST /cancel": true, "POST /warm": true, "POST /task/{task}": true, "POST /undo/script": true, "GET /export": true}
 
 func TestEveryRouteIsAudited(t *testing.T) {
 	sources, err := filepath.Glob("*.go")

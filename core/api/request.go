@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"binlens/core/filter"
@@ -26,6 +27,8 @@ type request struct {
 	log   *index.Log
 	query url.Values
 	err   error // the first parameter that could not be read
+	// gauge is that of the pass which the request runs or waits for.
+	gauge atomic.Pointer[index.Gauge]
 }
 
 // number reads an integer parameter. A bad one fails the request.
@@ -82,6 +85,7 @@ func answer[T any](s *server, question func(r *request) (T, error)) http.Handler
 		var result T
 		req, err := s.request(r)
 		if err == nil {
+			defer s.progress.follow(req, r.URL.RequestURI())()
 			if result, err = question(req); req.err != nil {
 				err = req.err
 			}

@@ -68,9 +68,10 @@ func (j Job[P, R]) Each(ctx context.Context, l *Log, blocks []int, params P, use
 		local := slices.ContainsFunc(parts[i], func(n int) bool { return !l.Files[l.Blocks[n].Start.File].Log.Portable })
 		return pool.Piece[work[P]]{Params: work[P]{spans, params}, Local: local}
 	}
-	done := 0
+	done, gauge := 0, GaugeOf(ctx)
 	return unlessStop(j.task().Map(ctx, l.workers, len(parts), piece, func(i int, result R) error {
 		done += len(parts[i])
+		gauge.Set(int64(done), int64(len(blocks)))
 		return use(result, done)
 	}))
 }

@@ -67,6 +67,13 @@ func (c *Await) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				}
 			}
 		}
+		vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
+		vgparent.AppendChild(vgn)
+		if c.For.Loading && c.For.Thousandths > 0 {
+			vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "progress", Attr: []vugu.VGAttribute{{Namespace: "", Key: "aria-label", Val: "Reading the logs"}, vugu.VGAttribute{Namespace: "", Key: "max", Val: "1000"}}}
+			vgparent.AppendChild(vgn)
+			vgn.AddAttrInterface("value", c.For.Thousandths)
+		}
 		vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n"}
 		vgparent.AppendChild(vgn)
 	}

@@ -3,6 +3,7 @@ package state
 import (
 	"context"
 	"net/url"
+	"time"
 
 	"binlens/ui/bridge"
 )
@@ -30,11 +31,16 @@ func (s *State) Path(route string, params ...string) string {
 // request is a Query of any type.
 type request interface{ abandon() }
 
+// followEvery is long enough that a quick answer costs no second request.
+const followEvery = 300 * time.Millisecond
+
 // Progress is how far a Query has come.
 type Progress struct {
 	Loading bool
 	Loaded  bool  // Value holds an answer: while Loading, the one before
 	Err     error // of the last request
+	// Thousandths of a long pass over the logs are done; 0 if that is not known.
+	Thousandths int64
 }
 
 // Query keeps one answer from the engine up to date. Its zero value is ready.
@@ -79,7 +85,8 @@ func (q *Query[T]) Ask(s *State, req bridge.Request) {
 	}
 	q.abandon()
 	ctx, cancel := context.WithCancel(context.Background())
-	q.asked, q.cancel, q.Loading, q.Err = next, cancel, true, nil
+	q.asked, q.cancel, q.Loading, q.Err, q.Thousandths = next, cancel, true, nil, 0
+	go q.follow(ctx, s.Host, req.Path)
 	go func() {
 		value, err := bridge.Fetch[T](ctx, s.Host, req)
 		s.Host.Update(func() {
@@ -89,6 +96,25 @@ func (q *Query[T]) Ask(s *State, req bridge.Request) {
 			cancel()
 		})
 	}()
+}
+
+// follow asks how far a request has come, until it ends.
+func (p *Progress) follow(ctx context.Context, host bridge.Host, path string) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(followEvery):
+		}
+		done, err := bridge.Fetch[int64](ctx, host, bridge.Get("/progress?of="+url.QueryEscape(path)))
+		if err == nil && done > 0 {
+			host.Update(func() {
+				if ctx.Err() == nil {
+					p.Thousandths = done
+				}
+			})
+		}
+	}
 }
 
 // Refresh makes the next Get ask again, unless an answer is on its way.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"binlens/core/model"
 	"binlens/ui/bridge"
@@ -115,6 +116,26 @@ func TestQueryAsksOnlyWhenItsQuestionChanges(t *testing.T) {
 		p.render(func() {})
 		if third.ctx.Err() == nil {
 			t.Error("a query that left the screen was not cancelled")
+		}
+	})
+}
+
+func TestASlowQueryAsksHowFarItHasCome(t *testing.T) {
+	withPage(t, func(p *page, s *State) {
+		var q Query[int]
+		build := func() { q.Get(s, "/n", "a", "b") }
+		slow := p.one(build)
+		time.Sleep(followEvery)
+		poll := p.one(build)
+		poll.answer <- []byte("250")
+		if p.render(build); poll.path != "/progress?of=%2Fn%3Fa%3Db" || q.Thousandths != 250 {
+			t.Errorf("%s gave %+v", poll.path, q.Progress)
+		}
+		slow.answer <- []byte("7")
+		p.render(build)
+		time.Sleep(followEvery)
+		if calls := p.render(build); len(calls) != 0 || q.Thousandths != 0 {
+			t.Errorf("%d requests after the answer, and %+v", len(calls), q.Progress)
 		}
 	})
 }

@@ -22,7 +22,7 @@ const (
 
 // Compare reads both servers' logs and says how they differ.
 func (p *Pair) Compare(ctx context.Context) (model.Comparison, error) {
-	t := &tally{pair: p, lastShared: [2]int64{-1, -1}}
+	t := &tally{pair: p, gauge: index.GaugeOf(ctx), lastShared: [2]int64{-1, -1}}
 	t.Method, t.Markers, t.Differences = p.method, len(p.anchors), []model.Difference{}
 	for side := range t.Sides {
 		t.Sides[side].ServerLogs, t.before[side] = p.log.Describe(p.servers[side]), p.executedBefore(side)
@@ -50,6 +50,8 @@ func (p *Pair) Compare(ctx context.Context) (model.Comparison, error) {
 type tally struct {
 	model.Comparison
 	pair       *Pair
+	gauge      *index.Gauge
+	reached    [2]int64 // events read of each side
 	before     [2]gtid.Set
 	lone       [2]gtid.Set
 	runs       [2]model.Difference // the lone transactions since the last shared one
@@ -60,6 +62,12 @@ type tally struct {
 }
 
 func (t *tally) shared() int64 { return t.Same + t.Different + t.Unchecked }
+
+func (t *tally) advance(side int, x *txn) {
+	p := t.pair
+	t.reached[side] = max(t.reached[side], x.last+1-p.from[side])
+	t.gauge.Set(t.reached[0]+t.reached[1], p.to[0]-p.from[0]+p.to[1]-p.from[1])
+}
 
 func (t *tally) difference(kind model.DifferenceKind, side int, first *txn) model.Difference {
 	d := model.Difference{Kind: kind, Count: 1, After: t.shared(), GTID: first.gtid.Label(), Time: first.time}
@@ -81,6 +89,7 @@ func (t *tally) both(a, b *txn, v verdict) {
 		if run := &t.runs[side]; run.Count > 0 && run.Spots[side].Seq < x.seq {
 			t.endRun(side, model.OnlyOne)
 		}
+		t.advance(side, x)
 		t.lastOrigin, t.local[side] = x.origin, false
 		t.lastShared[side] = max(t.lastShared[side], x.last)
 	}
@@ -101,6 +110,7 @@ func (t *tally) both(a, b *txn, v verdict) {
 }
 
 func (t *tally) only(side int, x *txn) {
+	t.advance(side, x)
 	// Relay logs do not say what came before them.
 	other := t.pair.log.Servers[t.pair.servers[1-side]]
 	if t.Method == model.ByGTID && (t.before[1-side].Contains(x.gtid) || other.Relay && t.shared() == 0) {
