@@ -29,6 +29,8 @@ type Charset struct {
 	// decode reads one character. The size is 0 when there is none.
 	// It is nil where the bytes are UTF-8 already.
 	decode func(src []byte) (r rune, size int)
+	// repertoire has a bit for each character of a set that lacks some below U+10000.
+	repertoire func() *repertoire
 }
 
 // The character sets that other packages name. Binary decodes as UTF-8, as it

@@ -36,6 +36,7 @@ func singleByte(name string, base *charmap.Charmap) *Charset {
 		ASCII:      name != "swe7",     // has letters in place of brackets
 		Reversible: name != "armscii8", // has its punctuation twice
 		decode:     func(src []byte) (rune, int) { return lookUp(table(), int(src[0]), 1) },
+		repertoire: repertoireOf(table),
 	}
 }
 
@@ -56,7 +57,7 @@ func multiByte(name string, maxBytes int, base encoding.Encoding) *Charset {
 		}
 		return lookUp(t, int(src[0])<<8|int(src[1]), 2)
 	}
-	return &Charset{Name: name, MinBytes: 1, MaxBytes: maxBytes, ASCII: true, decode: decode}
+	return &Charset{Name: name, MinBytes: 1, MaxBytes: maxBytes, ASCII: true, decode: decode, repertoire: repertoireOf(table)}
 }
 
 func lookUp(table []uint16, code, size int) (rune, int) {

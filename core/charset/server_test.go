@@ -46,6 +46,7 @@ func TestEveryCodeDecodesAsOnTheServer(t *testing.T) {
 			if set != charset.Binary && !set.IsUTF8() && set.MinBytes == 1 {
 				checkCodes(t, db, set)
 			}
+			checkStored(t, db, set)
 		}
 		checkCollations(t, db)
 	})
@@ -65,6 +66,22 @@ func checkCodes(t *testing.T, db *dbtest.DB, set *charset.Charset) {
 		}
 		if ok != assigned || ok && (string(got) != want || set.Reversible && row[2] != row[0]) {
 			t.Fatalf("%s %s is %q (%v); the server has %q, and back %s", set.Name, row[0], got, ok, want, row[2])
+		}
+	}
+}
+
+func checkStored(t *testing.T, db *dbtest.DB, set *charset.Charset) {
+	all := []rune{'😀'}
+	for r := rune(1); r < utf8.RuneError; r++ {
+		if utf8.ValidRune(r) {
+			all = append(all, r)
+		}
+	}
+	want := []rune(db.Value(fmt.Sprintf("SELECT CONVERT(CONVERT(_utf8mb4 X'%X' USING %s) USING utf8mb4)", string(all), set.Name)))
+	for i, got := range []rune(set.Stored(string(all))) {
+		// The servers turn this one into a neighbour, by a slip in their table.
+		if got != want[i] && (set.Name != "cp932" || all[i] != 0x6661) {
+			t.Errorf("%s stores %U as %U; the server has %U", set.Name, all[i], got, want[i])
 		}
 	}
 }

@@ -90,11 +90,12 @@ func appendHexLiteral(dst []byte, charsetName string, b []byte, zeros int) []byt
 
 // labelsAreUnmistakable reports whether a server finds each label by its name
 // alone. It looks them up by collation, so 'e' could find an earlier 'É'.
+// A ? may be what SHOW CREATE TABLE prints for a four-byte character.
 func labelsAreUnmistakable(labels []string) bool {
 	seen := make(map[string]bool, len(labels))
 	for _, label := range labels {
 		folded := strings.ToLower(label)
-		odd := strings.ContainsFunc(label, func(r rune) bool { return r > '~' || needsHex(byte(r)) })
+		odd := strings.ContainsFunc(label, func(r rune) bool { return r > '~' || r == '?' || needsHex(byte(r)) })
 		if odd || label == "" || strings.HasSuffix(label, " ") || seen[folded] {
 			return false
 		}

@@ -66,7 +66,7 @@ func textSize(n int64) int {
 	return size
 }
 
-// storedLabels decodes the labels given as bytes, and drops trailing spaces as servers do.
+// storedLabels decodes the labels given as bytes. As servers do, it drops trailing spaces, and characters that cs lacks become ?.
 func storedLabels(labels []ddl.Label, cs *charset.Charset) []ddl.Label {
 	labels = slices.Clone(labels)
 	for i := range labels {
@@ -75,6 +75,8 @@ func storedLabels(labels []ddl.Label, cs *charset.Charset) []ddl.Label {
 			if text, ok := cs.AppendUTF8(nil, []byte(label.Text)); ok {
 				*label = ddl.Label{Text: string(text)}
 			}
+		} else if cs != nil {
+			label.Text = cs.Stored(label.Text)
 		}
 		if cs != charset.Binary {
 			label.Text = strings.TrimRight(label.Text, " ")
