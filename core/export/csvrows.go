@@ -109,7 +109,7 @@ func (w *recordWriter) appendValue(dst []byte, name string, v *value.Value) []by
 		w.text = appendUnsigned(w.text, v)
 	}
 	if reading != value.Exact {
-		w.doubts = append(append(append(append(w.doubts, "; "...), name...), ": "...), reading.String()...)
+		w.doubts = append(append(append(append(w.doubts, "; "...), name...), ": "...), v.Doubt(reading)...)
 	}
 	return appendCell(dst, w.text)
 }

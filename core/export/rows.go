@@ -131,7 +131,7 @@ func (w *rowWriter) appendImage(dst []byte, table *tableJSON, image []value.Valu
 		}
 		if reading != value.Exact {
 			w.doubts = append(append(append(w.doubts, ','), side...), table.keys[i][1:]...)
-			w.doubts = append(append(append(w.doubts, '"'), reading.String()...), '"')
+			w.doubts = append(append(append(w.doubts, '"'), v.Doubt(reading)...), '"')
 		}
 	}
 	if separator == '{' {

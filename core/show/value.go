@@ -95,13 +95,11 @@ func read(v value.Value) model.Value {
 		}
 	case value.Bytes:
 		shown.Kind = model.KindBytes
-		if v.State == value.Present && v.Col.Type.IsString() && v.Col.Charset == nil {
-			reading = value.UnknownCharset // it may be a sound BLOB
-		} else {
+		if !v.MayBeBinary() {
 			shown.State = model.ValueUndecodable
 		}
 	}
-	shown.Doubt = reading.String()
+	shown.Doubt = v.Doubt(reading)
 	return shown
 }
 

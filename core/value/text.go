@@ -42,6 +42,19 @@ var readingNotes = [...]string{
 // String returns a few words to show beside the value.
 func (r Reading) String() string { return readingNotes[r] }
 
+// Doubt returns a few words to show beside a value that was read as r.
+func (v *Value) Doubt(r Reading) string {
+	if r == Bytes && v.MayBeBinary() {
+		r = UnknownCharset
+	}
+	return r.String()
+}
+
+// MayBeBinary reports whether v is a string in an unknown character set, of which any bytes may be sound.
+func (v *Value) MayBeBinary() bool {
+	return v.State == Present && v.Col.Type.IsString() && v.Col.Charset == nil
+}
+
 // AppendText appends the value as the mysql client shows it with time_zone
 // '+00:00', always in valid UTF-8. Bytes are 0x and upper-case hex, a BIT is a
 // number, and a FLOAT has as many digits as tell it from its neighbours.
