@@ -27,6 +27,12 @@ func (s *server) routeFilter(mux *http.ServeMux) {
 		return m.Notes(r.log), nil
 	}))
 	mux.Handle("GET /filter/search", answer(s, func(r *request) (model.Search, error) {
+		// A view that makes its own pass wants only the undecided, so it is spared a search that can find none.
+		if r.query.Has("undecided") {
+			if m, err := r.filter().Compile(); err != nil || !m.MayBeUndecided(r.log) {
+				return model.Search{}, err
+			}
+		}
 		found, err := s.poll(r, func(search.Result) bool { return false })
 		return found.Search, err
 	}))

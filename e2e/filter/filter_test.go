@@ -75,3 +75,16 @@ func TestFindingTheMistakeInTheSample(t *testing.T) {
 		t.Errorf("the console has %q", lines)
 	}
 }
+
+// MySQL logs no statements beside rows by default, so an overview of them must not just look empty.
+func TestUndecidedRowsAreCountedBesideOtherViews(t *testing.T) {
+	p := browser.Open(t)
+	p.Drop(fixture.Get(t, "mysql-8.4/transactions").Logs...)
+	p.WaitState("ready")
+	p.ClickText("nav button", "Overview")
+	p.Type(input, "sql:update op:update")
+	p.Press(kb.Enter)
+	p.WaitText(".overview", "Nothing matches")
+	p.ClickText(tally+" button", "undecided")
+	p.WaitText(".overview .stats", "Rows updated")
+}

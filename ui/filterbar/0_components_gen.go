@@ -529,7 +529,7 @@ func (c *Tally) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 		_ = vgparent
 		vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 		vgparent.AppendChild(vgn)
-		if c.searching() {
+		if c.searching() && !c.aside {
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "progress", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "working"}, vugu.VGAttribute{Namespace: "", Key: "aria-label", Val: "Searching"}, vugu.VGAttribute{Namespace: "", Key: "max", Val: "1"}}}
 			vgparent.AppendChild(vgn)
 			vgn.AddAttrInterface("value", format.Share(c.found.Value.Done, c.found.Value.Total))
@@ -543,7 +543,7 @@ func (c *Tally) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 		}
 		vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 		vgparent.AppendChild(vgn)
-		if c.searching() {
+		if c.searching() && !c.aside {
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "link working"}}}
 			vgparent.AppendChild(vgn)
 			vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{

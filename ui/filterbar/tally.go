@@ -3,6 +3,7 @@ package filterbar
 import (
 	"binlens/core/format"
 	"binlens/core/model"
+	"binlens/ui/kit"
 	"binlens/ui/state"
 )
 
@@ -10,27 +11,29 @@ const undecidedHelp = "These rows or events are left out because the log does no
 	"a column's name or sign is unknown, a value or statement was not logged, or the event is damaged. Click to include them."
 
 // Tally counts what the event table's search has found, and can stop it.
+// Beside other answers it counts only what the filter cannot decide.
 type Tally struct {
 	state.Ref
 	found  state.Query[model.Search]
 	filter string // that found is about; empty while there is no search
+	aside  bool   // the view is not the event table
 }
 
 // Compute is called by Vugu before each build.
 func (c *Tally) Compute() {
-	filter := c.App.Filter
-	if c.App.View != state.EventsView {
+	filter, view := c.App.Filter, c.App.View
+	if view == state.HistoryView || view == state.HealthView || view == state.CompareView {
 		filter = ""
 	}
-	if filter != c.filter {
-		c.filter = filter
+	if aside := view != state.EventsView; filter != c.filter || aside != c.aside {
+		c.filter, c.aside = filter, aside
 		c.found.Reset()
 	}
 	if c.searching() {
 		c.found.Refresh()
 	}
 	if c.found.Live = true; filter != "" {
-		c.found.Get(c.App, "/filter/search", c.App.SearchParams()...)
+		c.found.Get(c.App, "/filter/search", c.App.SearchParams("undecided", kit.When(c.aside, "1"))...)
 	}
 }
 
@@ -41,7 +44,7 @@ func (c *Tally) undecided() int64 { return c.found.Value.Undecided }
 
 func (c *Tally) text() string {
 	found := c.found.Value
-	if !c.found.Loaded {
+	if !c.found.Loaded || c.aside {
 		return ""
 	}
 	text := format.Plural(found.Events, "event")
