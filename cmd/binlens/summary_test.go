@@ -58,3 +58,12 @@ func TestSummaryAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsOfStatementsAreNotCountedAsNone(t *testing.T) {
+	text := string(complete(t, "summary", append([]string{"--filter", "op:insert"}, fixture.Get(t, "mysql-8.4/statement").Logs...)...))
+	for _, want := range []string{"  unknown  ", "  not logged  INSERT"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("the summary lacks %q:\n%s", want, text)
+		}
+	}
+}

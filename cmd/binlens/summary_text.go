@@ -28,7 +28,7 @@ func (r textReport) summary(s *summary.Summary) {
 	for _, order := range []model.TransactionOrder{model.ByBytes, model.ByRows, model.ByDuration} {
 		t := r.table("Transactions by "+string(order), "PLACE", "TIME", "#SECONDS", "#ROWS", "#SIZE", "STATEMENT OR TABLE")
 		for _, txn := range s.Rankings[order] {
-			t.add(format.Place(txn.File, txn.Position), utc(txn.Time), format.Count(txn.Seconds), format.Count(txn.Rows()), format.Size(txn.Bytes), gist(txn))
+			t.add(format.Place(txn.File, txn.Position), utc(txn.Time), format.Count(txn.Seconds), format.LoggedRows(txn.Rows(), txn.Writes), format.Size(txn.Bytes), gist(txn))
 		}
 		t.print(0)
 	}
@@ -100,7 +100,11 @@ func (r textReport) hotspots(h *model.Hotspots) {
 	t.print(0)
 	t = r.table("Statements by shape"+approximate(h.StatementsMargin), "#RUNS", "#ROWS", "SHAPE")
 	for _, s := range h.Statements {
-		t.add(format.Count(s.Runs), format.Count(s.Rows), format.Line(s.Shape, statementRunes))
+		rows := "not logged"
+		if s.Rows > 0 {
+			rows = format.Count(s.Rows)
+		}
+		t.add(format.Count(s.Runs), rows, format.Line(s.Shape, statementRunes))
 	}
 	t.print(0)
 }

@@ -189,3 +189,14 @@ func Some(names []string, total int) string {
 	}
 	return text
 }
+
+// LoggedRows writes a count that leaves out the rows of statement-format writes, if there are any.
+func LoggedRows(rows, statementWrites int64) string {
+	switch {
+	case statementWrites == 0:
+		return Count(rows)
+	case rows == 0:
+		return "unknown"
+	}
+	return Count(rows) + "+"
+}

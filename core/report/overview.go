@@ -93,7 +93,7 @@ func (r *report) workload() {
 		order model.TransactionOrder
 	}{{"Largest transactions", model.ByBytes}, {"Longest transactions", model.ByDuration}} {
 		table(&r.page, ranking.title, headings, r.summary.Rankings[ranking.order], func(t model.Transaction) []string {
-			return []string{r.time(t.Time), format.Place(t.File, t.Position), format.Size(t.Bytes), format.Count(t.Rows()), format.Count(t.Seconds), t.SQL}
+			return []string{r.time(t.Time), format.Place(t.File, t.Position), format.Size(t.Bytes), format.LoggedRows(t.Rows(), t.Writes), format.Count(t.Seconds), t.SQL}
 		})
 	}
 	h := r.summary.Hotspots

@@ -74,7 +74,7 @@ func (c *List) row(i int64) kit.Row {
 	}
 	cells := []kit.Cell{
 		{Text: c.App.Time(t.Time)}, {Text: place(t), Help: "Open the transaction at " + place(t), Do: open, Class: "place"},
-		ranked(model.ByDuration, t.Seconds, seconds(t.Seconds)), ranked(model.ByRows, t.Rows(), format.Count(t.Rows())), ranked(model.ByBytes, t.Bytes, format.Size(t.Bytes)),
+		ranked(model.ByDuration, t.Seconds, seconds(t.Seconds)), ranked(model.ByRows, t.Rows(), format.LoggedRows(t.Rows(), t.Writes)), ranked(model.ByBytes, t.Bytes, format.Size(t.Bytes)),
 		tablesCell(t), statementCell(t), {Text: t.GTID},
 	}
 	return kit.Row{Cells: cells[:len(c.grid.Columns)], Do: open, Menu: func() []state.Action { return actions(c.App, t) }}
