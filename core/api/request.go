@@ -83,15 +83,25 @@ func (s *server) request(r *http.Request) (*request, error) {
 func answer[T any](s *server, question func(r *request) (T, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var result T
-		req, err := s.request(r)
-		if err == nil {
-			defer s.progress.follow(req, r.URL.RequestURI())()
-			if result, err = question(req); req.err != nil {
-				err = req.err
-			}
-		}
+		err := s.ask(r, func(req *request) (err error) {
+			result, err = question(req)
+			return err
+		})
 		reply(w, result, err)
 	}
+}
+
+// ask is the part of answer that need not be compiled once for each type of result.
+func (s *server) ask(r *http.Request, question func(*request) error) error {
+	req, err := s.request(r)
+	if err != nil {
+		return err
+	}
+	defer s.progress.follow(req, r.URL.RequestURI())()
+	if err = question(req); req.err != nil {
+		return req.err
+	}
+	return err
 }
 
 // writable is a script or an export that is ready to be written.

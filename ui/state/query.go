@@ -46,6 +46,11 @@ type Progress struct {
 // Query keeps one answer from the engine up to date. Its zero value is ready.
 type Query[T any] struct {
 	Value T
+	asker
+}
+
+// asker is the part of a Query that need not be compiled once for each type of answer.
+type asker struct {
 	Progress
 	// Live asks again as indexing goes on, not only when it ends.
 	Live bool
@@ -72,30 +77,48 @@ func (q *Query[T]) Get(s *State, route string, params ...string) {
 // Ask is Get for any request that changes nothing in the engine.
 func (q *Query[T]) Ask(s *State, req bridge.Request) {
 	s.active[q] = true
-	if s.Masked && !q.masked || !s.Revealed && q.revealed || q.logSet != s.LogSet() {
-		q.Reset() // these must not linger until the next answer
+	if q.mustForget(s) {
+		q.Reset()
 	}
+	if ctx := q.begin(s, req); ctx != nil {
+		go func() {
+			value, err := bridge.Fetch[T](ctx, s.Host, req)
+			q.end(ctx, s, err, func() { q.Value = value })
+		}()
+	}
+}
+
+// mustForget reports whether the answer must not linger until the next one.
+func (q *asker) mustForget(s *State) bool {
+	return s.Masked && !q.masked || !s.Revealed && q.revealed || q.logSet != s.LogSet()
+}
+
+// begin returns the context of a new request, or nil if none is due.
+func (q *asker) begin(s *State, req bridge.Request) context.Context {
 	q.masked, q.revealed, q.logSet = s.Masked, s.Revealed, s.LogSet()
 	next := question{path: req.Path, body: string(req.Body), version: s.Version(), revision: q.asked.revision}
 	if q.Live && !q.Loading || next != q.asked {
 		next.revision = s.Status.Revision
 	}
 	if next == q.asked || s.files.opening || s.Status.Events == 0 {
-		return
+		return nil
 	}
 	q.abandon()
 	ctx, cancel := context.WithCancel(context.Background())
 	q.asked, q.cancel, q.Loading, q.Err, q.Thousandths = next, cancel, true, nil, 0
 	go q.follow(ctx, s.Host, req.Path)
-	go func() {
-		value, err := bridge.Fetch[T](ctx, s.Host, req)
-		s.Host.Update(func() {
-			if ctx.Err() == nil {
-				q.Value, q.Progress = value, Progress{Loaded: err == nil, Err: err}
-			}
-			cancel()
-		})
-	}()
+	return ctx
+}
+
+// end keeps an answer, unless its request was abandoned.
+func (q *asker) end(ctx context.Context, s *State, err error, keep func()) {
+	s.Host.Update(func() {
+		if ctx.Err() == nil {
+			keep()
+			q.Progress = Progress{Loaded: err == nil, Err: err}
+			q.cancel()
+		}
+	})
 }
 
 // follow asks how far a request has come, until it ends.
@@ -118,7 +141,7 @@ func (p *Progress) follow(ctx context.Context, host bridge.Host, path string) {
 }
 
 // Refresh makes the next Get ask again, unless an answer is on its way.
-func (q *Query[T]) Refresh() {
+func (q *asker) Refresh() {
 	if !q.Loading {
 		q.asked = question{}
 	}
@@ -127,10 +150,10 @@ func (q *Query[T]) Refresh() {
 // Reset cancels the request and drops the answer.
 func (q *Query[T]) Reset() {
 	q.abandon()
-	*q = Query[T]{Live: q.Live}
+	*q = Query[T]{asker: asker{Live: q.Live}}
 }
 
-func (q *Query[T]) abandon() {
+func (q *asker) abandon() {
 	if q.Loading {
 		q.cancel()
 		q.asked, q.Loading = question{}, false
