@@ -92,6 +92,7 @@ func TestDefinitionInForce(t *testing.T) {
 		{name: "dump after RENAME COLUMN", dump: dumpAB, sql: []string{"ALTER TABLE t RENAME COLUMN x TO b"}, want: "a,x a,b"},
 		{name: "dump after a change of sign", dump: "CREATE TABLE t (a INT UNSIGNED)", sql: []string{"ALTER TABLE t MODIFY a INT UNSIGNED"}, want: "a~ a+"},
 		{name: "dump after a move", dump: dumpAB, sql: []string{"ALTER TABLE t MODIFY a INT FIRST"}, want: "2 a,b"},
+		{name: "dump after a primary key and a DROP", dump: "CREATE TABLE t (a INT KEY)", sql: []string{"ALTER TABLE t ADD PRIMARY KEY (a)", "ALTER TABLE t DROP b"}, want: "2", note: "which column is which"},
 		{name: "dump near a swap", dump: dumpAB + "\n-- Dump completed on 2026-01-10  3:00:00", sql: []string{swap}, want: "2 2", note: "before or after"},
 		{name: "dump days before a swap", dump: dumpAB + "\n-- Dump completed on 2026-01-08  3:00:00", sql: []string{swap}, want: "a,b b,a"},
 		{name: "dump days after a swap", dump: dumpAB + "\n-- Dump completed on 2026-01-13 13:00:00", sql: []string{swap}, want: "b~,a~ a,b"},

@@ -171,7 +171,10 @@ func (t *Table) revertKeys(c *ddl.Changes) bool {
 
 func (t *Table) removeAdded(key ddl.Key) bool {
 	if key.Name == ddl.PrimaryName {
-		t.forgetNullability(t.primaryColumns())
+		// The key itself may be gone from t, with a column that was dropped later.
+		for _, part := range key.Parts {
+			t.forgetNullability(part.Column)
+		}
 	}
 	t.MoreKeys = t.MoreKeys || key.IfNotExists || key.Implicit
 	for i, other := range slices.Backward(t.Keys) {
@@ -183,7 +186,7 @@ func (t *Table) removeAdded(key ddl.Key) bool {
 	return false
 }
 
-func (t *Table) forgetNullability(names []string) {
+func (t *Table) forgetNullability(names ...string) {
 	for _, name := range names {
 		if i := t.index(name); i >= 0 {
 			t.edit(i).Null = ddl.NullUnstated
@@ -192,7 +195,7 @@ func (t *Table) forgetNullability(names []string) {
 }
 
 func (t *Table) revertAttributes(c *ddl.Changes, env Env) {
-	t.forgetNullability(c.NotNull)
+	t.forgetNullability(c.NotNull...)
 	t.Versioned = c.DropVersioning || t.Versioned && !c.AddVersioning
 	if c.Engine != "" {
 		t.Engine = ""
