@@ -28,6 +28,8 @@ func commonFeatures() []feature {
 		{sql: "CREATE TABLE t (a INT /*!50000 , b INT */ /*!99999 , c INT */)", want: "a b key[]"},
 		{sql: "CREATE TABLE t (c VARCHAR(10), x INT, UNIQUE (c), UNIQUE (c, x)); ALTER TABLE t DROP c, ADD c TEXT; ALTER TABLE t ADD y INT", want: "x c y key[]"},
 		{sql: "CREATE TABLE t (c INT UNIQUE, x INT); ALTER TABLE t DROP c, ADD c TEXT", want: "x c key[]"},
+		{sql: "CREATE TABLE t (c INT PRIMARY KEY); ALTER TABLE t CHANGE c old INT, ADD c INT FIRST", want: "c old key[0]"},
+		{sql: "CREATE TABLE t (c INT PRIMARY KEY); ALTER TABLE t CHANGE c old INT, ADD c INT", want: "old c key[0]"},
 		{sql: "SET sql_mode = ''; CREATE TABLE t (a VARCHAR(70000))", want: "a key[]"},
 		{sql: "CREATE DATABASE IF NOT EXISTS d CHARSET gbk; CREATE TABLE IF NOT EXISTS t (a CHAR(3)); CREATE TABLE IF NOT EXISTS t (b CHAR(3))", want: "a key[]"},
 		{sql: "CREATE TABLE t (a INT) PARTITION BY RANGE (a) (PARTITION p VALUES LESS THAN (1), PARTITION q VALUES LESS THAN (2));" +

@@ -62,7 +62,7 @@ type alteration struct {
 	changes    *ddl.Changes
 	env        Env
 	touched    []bool    // by old position: a clause has claimed the column
-	successors []*Column // by old position: what became of the column, nil if dropped
+	successors []*Column // by old position: what became of the column, nil if dropped or if its keys go by name
 	keysDiffer bool
 }
 
@@ -93,7 +93,21 @@ func (a *alteration) columns() error {
 	if len(a.changes.Columns) == 0 && len(a.changes.RenameColumns) == 0 {
 		return nil
 	}
+	a.yieldKeys()
 	return a.next.checkNames()
+}
+
+// yieldKeys passes the keys of a renamed column to a new one that takes its old
+// name and stands before it: servers give a key to the first of the two.
+func (a *alteration) yieldKeys() {
+	for i, renamed := range a.successors {
+		if name := a.old.Columns[i].Name; renamed != nil && renamed.Name != name {
+			j := a.next.index(name)
+			if j >= 0 && j < slices.Index(a.next.Columns, renamed) && a.adds(name) {
+				a.successors[i] = nil
+			}
+		}
+	}
 }
 
 func (a *alteration) dropAndRename() error {

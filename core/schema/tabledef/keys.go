@@ -115,7 +115,11 @@ func (a *alteration) successor(name string) (string, bool) {
 	if i := a.old.index(name); i >= 0 && a.successors[i] != nil {
 		return a.successors[i].Name, true
 	}
-	return name, slices.ContainsFunc(a.changes.Columns, func(c ddl.ColumnChange) bool {
+	return name, a.adds(name)
+}
+
+func (a *alteration) adds(name string) bool {
+	return slices.ContainsFunc(a.changes.Columns, func(c ddl.ColumnChange) bool {
 		return c.Old == "" && !c.Conditional && sameName(c.Name, name)
 	})
 }
