@@ -64,12 +64,15 @@ func (w *writer) begin(e *decode.Event) {
 		out, w.Closing = appendGTID(out, t.GTID, w.Closing)
 	}
 	if begins {
-		out = append(out, "BEGIN;\n"...)
+		out = append(out, startTransaction...)
 	}
 	if w.Out = out; w.First == t.Seq {
 		w.Opening = len(out)
 	}
 }
+
+// startTransaction is not BEGIN, which opens a block after a statement that set sql_mode to ORACLE.
+const startTransaction = "START TRANSACTION;\n"
 
 // appendGTID sets the next GTID, and adds to closing what ends its use.
 func appendGTID(dst []byte, g gtid.GTID, closing string) ([]byte, string) {

@@ -65,6 +65,7 @@ func TestOnServers(t *testing.T) {
 		run("triggers", triggers)
 		run("original GTIDs", originalGTIDs)
 		run("versioning", versioning)
+		run("foreign modes", foreignModes)
 		run("logged scenarios", loggedScenarios)
 	})
 }
@@ -143,7 +144,7 @@ func longStatementTransaction(t *testing.T, db *dbtest.DB, in dbtest.Install) {
 	some := script(t, log, "table:d.u op:insert")
 	db.Apply("SET sql_log_bin = 0;\n" + some)
 	sameTables(t, "one table's statements", db.Checksums("d"), want)
-	if strings.Count(some, "BEGIN;") != 1 || strings.Count(some, "COMMIT;") != 1 {
+	if strings.Count(some, "START TRANSACTION;") != 1 || strings.Count(some, "COMMIT;") != 1 {
 		t.Error("the statements are not in one transaction")
 	}
 	roundTrip(t, db, in)
@@ -260,4 +261,17 @@ func originalGTIDs(t *testing.T, db *dbtest.DB, in dbtest.Install) {
 	if db.Apply(sql); db.Value("SELECT @@gtid_binlog_pos") != want {
 		t.Errorf("the server is at %s, want %s", db.Value("SELECT @@gtid_binlog_pos"), want)
 	}
+}
+
+// MariaDB has modes that change how the script's own statements are read.
+func foreignModes(t *testing.T, db *dbtest.DB, in dbtest.Install) {
+	if !in.MariaDB {
+		return
+	}
+	runSession(t, db, "CREATE DATABASE d", "USE d", "SET sql_mode = ORACLE", "CREATE TABLE t (s VARCHAR2(9))", "INSERT INTO t VALUES ('row')",
+		"CREATE TABLE copy AS SELECT * FROM t", "CREATE FUNCTION f RETURN INT DETERMINISTIC AS BEGIN RETURN 1; END",
+		asStatements, "SET @s = 'a'", "INSERT INTO t VALUES (@s || f()), (RAND() > 2)",
+		"SET @e = '', sql_mode = EMPTY_STRING_IS_NULL", "INSERT INTO t VALUES ('')", "INSERT INTO t VALUES (@e)",
+		"SET sql_mode = 0", "INSERT INTO t VALUES ('')")
+	roundTrip(t, db, in)
 }

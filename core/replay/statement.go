@@ -78,7 +78,7 @@ func (w *writer) addStatement(e *decode.Event, logged *statementSettings) (err e
 	}
 	w.run(e, text, prepared)
 	if creates && !isTemporary(&s) {
-		w.Out = append(w.Out, "BEGIN;\n"...)
+		w.Out = append(w.Out, startTransaction...)
 		if w.GTIDs && !e.Format.MariaDB {
 			w.Obstacles.Add(placeOf(e), 1, "CREATE TABLE ... SELECT takes two transactions in a script, so it cannot keep its GTID.", helpBinlog)
 		}
