@@ -60,7 +60,7 @@ func (c *View) Compute() {
 	c.lines.Get(c.App, "/event/rows", "seq", format.ID(rows.Seq), "filter", filter)
 	c.grid.ID, c.grid.Label, c.grid.Count, c.grid.Row, c.grid.Choose = "event-rows", "Rows of the event", int64(count), c.line, c.choose
 	c.grid.Columns = []kit.Column{
-		{Title: "#", Width: format.ID(16+8*len(format.ID(rows.Count))) + "px", Class: "num muted"}, {Title: title, Width: "minmax(0,1fr)"},
+		{Title: "#", Width: format.ID(20+8*len(format.ID(rows.Count))) + "px", Class: "num muted"}, {Title: title, Width: "minmax(0,1fr)"},
 	}
 }
 
