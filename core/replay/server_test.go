@@ -190,7 +190,8 @@ func versioning(t *testing.T, db *dbtest.DB, in dbtest.Install) {
 		return
 	}
 	runSession(t, db, "CREATE DATABASE d", "CREATE TABLE d.t (id INT PRIMARY KEY, n INT) WITH SYSTEM VERSIONING",
-		"INSERT INTO d.t VALUES (1, 1), (2, 2)", "UPDATE d.t SET n = n + 1", "DELETE FROM d.t WHERE id = 1", "INSERT INTO d.t VALUES (1, 5)")
+		"INSERT INTO d.t VALUES (1, 1), (2, 2)", "UPDATE d.t SET n = n + 1", "DELETE FROM d.t WHERE id = 1", "INSERT INTO d.t VALUES (1, 5)",
+		"SET system_versioning_alter_history = KEEP", "ALTER TABLE d.t MODIFY n BIGINT")
 	const history = "SELECT id, n, row_start, row_end FROM d.t FOR SYSTEM_TIME ALL ORDER BY id, row_start"
 	want, sql := fmt.Sprint(db.Rows(history)), script(t, opened.Paths(t, db.FlushLogs()...), "")
 	takeAll(db)

@@ -32,6 +32,7 @@ const (
 	explicitDefaults
 	ifExists
 	insertHistory
+	alterHistory
 	requirePrimaryKey
 	tableEncryption
 	variables
@@ -191,8 +192,9 @@ func (s *settings) addMySQL(v *event.StatusVars) {
 	}
 }
 
-// The versions of MariaDB from which variables are logged.
+// The versions of MariaDB from which variables are logged, or exist.
 const (
+	withAlterHistory     = 100304
 	withIfExists         = 100502
 	withExplicitDefaults = 101001
 	withInsertHistory    = 101100
@@ -200,6 +202,9 @@ const (
 
 func (s *settings) addMariaDB(f *event.Format, v *event.StatusVars) {
 	s[checkConstraints] = turn("check_constraint_checks", v.Flags2&event.OptionNoCheckConstraints == 0)
+	if f.Version >= withAlterHistory { // not logged, but the source allowed every ALTER that is
+		s[alterHistory] = "system_versioning_alter_history = 'KEEP'"
+	}
 	if f.Version >= withIfExists {
 		s[ifExists] = turn("sql_if_exists", v.Flags2&event.OptionIfExists != 0)
 	}
