@@ -55,9 +55,12 @@ func Compile(main string) (*Build, error) {
 func (b *Build) Root() string { return b.root }
 
 // notInlined are the packages where inlining would only add to the download: the views, whose
-// generated code is long and repetitive, and what net/http links in for connections that are never made.
+// generated code is long and repetitive, code that runs once for a request, and what net/http
+// links in for connections that are never made.
 var notInlined = []string{
-	"binlens/ui/...",
+	"binlens/ui/...", "binlens/wasm/...",
+	"binlens/core/api", "binlens/core/session", "binlens/core/inspect", "binlens/core/report", "binlens/core/pitr", "binlens/core/filter/assist",
+	"binlens/core/analysis/caveats", "binlens/core/analysis/problems", "binlens/core/analysis/recovery", "binlens/core/source/keys",
 	"net", "mime/...", "vendor/...", "math/big", "encoding/asn1",
 	"crypto/tls", "crypto/x509/...", "crypto/ecdh", "crypto/ecdsa", "crypto/elliptic", "crypto/hpke", "crypto/rsa",
 	"crypto/internal/fips140/nistec/...", "crypto/internal/fips140/edwards25519/...",
