@@ -8,7 +8,8 @@ import (
 	"binlens/core/ddl"
 )
 
-func sameKey(a, b ddl.Key) bool { return a.Name == b.Name && sameParts(a, b) }
+// sameKey heeds USING HASH, for which MariaDB logs a hidden column.
+func sameKey(a, b ddl.Key) bool { return a.Name == b.Name && a.Hash == b.Hash && sameParts(a, b) }
 
 // sameParts reports whether two keys differ at most in name.
 func sameParts(a, b ddl.Key) bool {

@@ -104,7 +104,7 @@ func (t *Table) revertRenames(after *Table, c *ddl.Changes) error {
 		if i := after.index(name); i >= 0 && t.Columns[i] != nil {
 			return t.Columns[i].Name, true
 		}
-		return name, false
+		return name, vacates(c, name) // a new column can take over the keys with the name
 	})
 	return nil
 }
