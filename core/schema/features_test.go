@@ -42,6 +42,8 @@ func commonFeatures() []feature {
 
 func mariaDBFeatures() []feature {
 	return []feature{
+		{sql: "CREATE TABLE t (a INT NOT NULL, b INT); ALTER TABLE t ADD KEY (a, b), ADD UNIQUE IF NOT EXISTS (a)", want: "a b key[0]"},
+		{sql: "CREATE TABLE t (a INT NOT NULL, b INT); ALTER TABLE t ADD UNIQUE (a, b), ADD UNIQUE IF NOT EXISTS (a)", want: "a b key[]"},
 		{sql: "CREATE TABLE t (id INT PRIMARY KEY, t TEXT, UNIQUE(t))", want: "id t DB_ROW_HASH_1:hidden key[0]"},
 		{sql: "CREATE TABLE t (c TEXT UNIQUE, x INT); ALTER TABLE t DROP c, ADD c TEXT", want: "x c DB_ROW_HASH_1:hidden key[]"},
 		{sql: "CREATE TABLE t (c VARCHAR(10), UNIQUE (c(5))); ALTER TABLE t MODIFY c INT; ALTER TABLE t MODIFY c TEXT", want: "c DB_ROW_HASH_1:hidden key[]"},

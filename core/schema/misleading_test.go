@@ -13,6 +13,13 @@ func TestMisleadingHistories(t *testing.T) {
 		"a key that passes to a new column": {
 			"CREATE TABLE t (c INT, f INT, UNIQUE KEY k (c, f))", "ALTER TABLE t ADD c INT FIRST, CHANGE c old INT",
 		},
+		"a hash that a rebuild removes": {
+			"CREATE TABLE t (a INT, b INT, c INT)", "ALTER TABLE t CHANGE b c INT, CHANGE c b INT, ADD UNIQUE (b) USING HASH", "ALTER TABLE t FORCE",
+		},
+		"two keys on a column": {
+			"CREATE TABLE t (a VARCHAR(9), b INT, c INT)", "ALTER TABLE t ADD UNIQUE k (a(3))", "ALTER TABLE t ADD UNIQUE (a)",
+			"ALTER TABLE t CHANGE b c INT, CHANGE c b INT",
+		},
 		"a key that becomes a hash": {
 			"CREATE TABLE t (a INT, b INT, c INT)", "ALTER TABLE t CHANGE b c INT, CHANGE c b INT, MODIFY a INT UNIQUE",
 			"ALTER TABLE t FORCE, ADD UNIQUE (a) USING HASH, DROP KEY a",

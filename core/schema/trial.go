@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"binlens/core/ddl"
 	"binlens/core/schema/tabledef"
 	"binlens/core/sqltext"
 )
@@ -11,6 +12,9 @@ import (
 // maxReadings limits the definitions that one dumped table may give one version.
 // Past it the version is unknown, which keeps the work linear.
 const maxReadings = 16
+
+// maxHashAge limits the statements that followsHashKey looks back over, for the same reason.
+const maxHashAge = 16
 
 // trial carries one dumped definition from each version that it may be to the versions around it.
 type trial struct {
@@ -127,8 +131,22 @@ func (t *trial) backwards(s *state) bool {
 	if err != nil {
 		return errors.Is(err, tabledef.ErrIrreversible)
 	}
+	if v.step.changes != nil && v.step.env.MariaDB && v.parent.followsHashKey() {
+		def.AllowHashes()
+	}
 	s.next = append(s.next, t.state(v.parent, def, earlier))
 	return true
+}
+
+// followsHashKey reports whether one of the last statements added a key USING HASH. MariaDB
+// logs a hidden column for it until the next rebuild, after which a dump shows no trace of that.
+func (v *version) followsHashKey() bool {
+	for n := 0; n < maxHashAge && v != nil; n, v = n+1, v.parent {
+		if c := v.step.changes; c != nil && slices.ContainsFunc(c.Keys, func(k ddl.Key) bool { return k.Hash }) {
+			return true
+		}
+	}
+	return false
 }
 
 // record gives a reading to each version that every placement within the span reaches.

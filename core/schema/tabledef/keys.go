@@ -228,11 +228,11 @@ func (a *alteration) addKeys() error {
 
 // lacks reports whether IF NOT EXISTS lets a key be added to the others.
 func (a *alteration) lacks(key ddl.Key, others []ddl.Key) bool {
-	if key.Name == "" {
-		key.Name = key.Parts[0].Column
-	}
-	return a.old.keyIndex(key.Name) < 0 && (&Table{Keys: others}).keyIndex(key.Name) < 0 &&
-		a.next.index(key.Parts[0].Column) >= 0
+	name := cmp.Or(key.Name, key.Parts[0].Column)
+	taken := slices.ContainsFunc(others, func(k ddl.Key) bool {
+		return sameName(k.Name, name) || k.Name == "" && k.Unique == key.Unique && sameName(k.Parts[0].Column, name)
+	})
+	return !taken && a.old.keyIndex(name) < 0 && a.next.index(key.Parts[0].Column) >= 0
 }
 
 // served reports whether another key makes the implicit key i needless.

@@ -177,13 +177,42 @@ func (t *Table) removeAdded(key ddl.Key) bool {
 		}
 	}
 	t.MoreKeys = t.MoreKeys || key.IfNotExists || key.Implicit
+	found, best := -1, 0
 	for i, other := range slices.Backward(t.Keys) {
-		if sameName(key.Name, other.Name) || key.Name == "" && other.Name != ddl.PrimaryName && sameParts(key, other) {
-			t.Keys = slices.Delete(t.Keys, i, i+1)
-			return true
+		if n := likeness(key, other); n > best {
+			found, best = i, n
 		}
 	}
-	return false
+	if found >= 0 {
+		t.Keys = slices.Delete(t.Keys, found, found+1)
+	}
+	return found >= 0
+}
+
+// likeness ranks the keys that a clause may have added, with 0 for one that it did not.
+// A dump lists keys by kind and not by age, and an unnamed one takes the name of its first column.
+func likeness(added, key ddl.Key) int {
+	if sameName(added.Name, key.Name) {
+		return 1
+	}
+	if added.Name != "" || key.Name == ddl.PrimaryName || !sameParts(added, key) {
+		return 0
+	}
+	n := 1
+	if strings.HasPrefix(strings.ToLower(key.Name), strings.ToLower(added.Parts[0].Column)) {
+		n += 2
+	}
+	if slices.EqualFunc(added.Parts, key.Parts, func(a, b ddl.KeyPart) bool { return a.Prefix == b.Prefix }) {
+		n++
+	}
+	return n
+}
+
+// AllowHashes lets each unique key of a reverted table have a hidden hash column.
+func (t *Table) AllowHashes() {
+	for i := range t.Keys {
+		t.Keys[i].Hash = true
+	}
 }
 
 func (t *Table) forgetNullability(names ...string) {
