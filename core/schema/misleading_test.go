@@ -1,6 +1,7 @@
 package schema_test
 
 import (
+	"maps"
 	"testing"
 
 	"binlens/internal/dbtest"
@@ -26,7 +27,12 @@ func TestMisleadingHistories(t *testing.T) {
 		},
 	}
 	dbtest.Each(t, func(t *testing.T, in dbtest.Install) {
-		server := dbtest.Start(t, in)
+		server, histories := dbtest.Start(t, in), maps.Clone(histories)
+		if in.MariaDB {
+			histories["a CHANGE of a column that is only just added"] = []string{
+				"CREATE TABLE t (old INT, b INT)", "ALTER TABLE t DROP IF EXISTS old", "ALTER TABLE t ADD IF NOT EXISTS c DATE, CHANGE old c INT",
+			}
+		}
 		for name, history := range histories {
 			t.Run(name, func(t *testing.T) {
 				db := server.For(t)

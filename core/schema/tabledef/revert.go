@@ -77,9 +77,13 @@ func (t *Table) revertColumns(after *Table, c *ddl.Changes, env Env) error {
 		case change.Conditional && !sameName(change.Old, change.Name):
 			return ErrIrreversible
 		default:
+			// If the old column is missing, MariaDB changes one that an earlier clause added under the new name.
+			mayBeNew := slices.ContainsFunc(c.Columns[:k], func(earlier ddl.ColumnChange) bool {
+				return earlier.Old == "" && sameName(earlier.Name, change.Name)
+			})
 			t.Columns[i] = &Column{
 				Column:   ddl.Column{Name: change.Old},
-				Floating: change.Moves() || t.Columns[i].Floating, Optional: change.Conditional && t.Columns[i].Optional,
+				Floating: change.Moves() || t.Columns[i].Floating, Optional: (change.Conditional || mayBeNew) && t.Columns[i].Optional,
 			}
 		}
 	}
