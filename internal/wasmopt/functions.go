@@ -29,6 +29,11 @@ func rewriteFunctions(section []byte, imports int, named names) (*functions, err
 	if r.equal < int64(imports) || r.equal >= r.copy {
 		return nil, errNoNames
 	}
+	for f := range bodies {
+		if neverRuns(named[imports+f]) {
+			bodies[f] = (&body{code: []instruction{plain(opUnreachable)}, labels: 1}).encode()
+		}
+	}
 	bodies[int(r.equal)-imports] = equalBody().encode()
 	bodies, named[int(r.copy)] = append(bodies, copyBody().encode()), "copy"
 	callees := make([]callee, imports+len(bodies))

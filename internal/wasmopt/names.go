@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 )
 
 const (
@@ -53,4 +54,10 @@ func (all names) encode(numbers []int) []byte {
 		list = appendSized(appendNumber(list, f), []byte(renumbered[f]))
 	}
 	return appendSized(append(appendSized(nil, []byte(nameSection)), functionNames), list)
+}
+
+// neverRuns reports whether a function is elliptic curve arithmetic, which net/http
+// links in for TLS. A page leaves TLS to the browser.
+func neverRuns(name string) bool {
+	return strings.HasPrefix(name, "crypto_internal_fips140_nistec_fiat.") && !strings.Contains(name, ".init")
 }
