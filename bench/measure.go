@@ -2,7 +2,10 @@ package main
 
 import (
 	"cmp"
+	"errors"
+	"io"
 	"log"
+	"os"
 	"slices"
 	"time"
 
@@ -61,8 +64,25 @@ func (s *subject) peerOutcome(p peer) outcome {
 	return result
 }
 
-// median also discounts a first run that finds the files outside the page cache.
+// cache reads the files, so that no tool is the one that waits for the disk.
+func (s *subject) cache() error {
+	for _, name := range s.Files {
+		file, err := os.Open(name)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(io.Discard, file)
+		if err = errors.Join(err, file.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (s *subject) median(run trial) outcome {
+	if err := s.cache(); err != nil {
+		return outcome{err: err}
+	}
 	samples := make([]sample, s.runs)
 	for i := range samples {
 		var err error
