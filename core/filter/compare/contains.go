@@ -36,8 +36,9 @@ func Contains(c *value.Column, n *Needle) (Test, bool) {
 	shown := Test{Judge: containsShown(n)}
 	switch t := c.Type; {
 	case t == value.TypeEnum || t == value.TypeSet:
+		spansLabels := t == value.TypeSet && strings.Contains(text, ",")
 		inLabel := func(label string) bool { return n.In([]byte(label)) }
-		return shown, c.Labels == nil && madeOf(digits) || strings.Contains(text, ",") || slices.ContainsFunc(c.Labels, inLabel)
+		return shown, c.Labels == nil && madeOf(digits) || spansLabels || slices.ContainsFunc(c.Labels, inLabel)
 	case t == value.TypeFloat || t == value.TypeDouble:
 		return shown, madeOf(digits + "-+.e")
 	case isNumeric(c):
