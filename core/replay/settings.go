@@ -120,9 +120,18 @@ type statementSettings struct {
 
 func (c *statementSettings) read(f *event.Format, q *event.QueryEvent) error {
 	if f != c.format || !bytes.Equal(c.status, q.Status) {
+		last, sameFormat := c.vars.SQLMode, f == c.format
 		c.format, c.status = f, append(c.status[:0], q.Status...)
 		c.vars, c.err = q.Vars()
+		// Spelling the mode takes longer than all else, and mostly only the microseconds have changed.
+		mode := c.settings[sqlMode]
+		if !c.vars.Has(event.VarSQLMode) {
+			mode = ""
+		} else if mode == "" || !sameFormat || last != c.vars.SQLMode {
+			mode = "sql_mode = " + modeSQL(f, c.vars.SQLMode)
+		}
 		c.settings = settingsOf(f, &c.vars)
+		c.settings[sqlMode] = mode
 	}
 	return c.err
 }
@@ -136,6 +145,7 @@ func turn(name string, on bool) string {
 	return name + " = 0"
 }
 
+// settingsOf leaves out the sql_mode.
 func settingsOf(f *event.Format, v *event.StatusVars) (s settings) {
 	if v.Has(event.VarCharset) {
 		s[clientCharset] = assign("character_set_client", v.ClientCharset)
@@ -144,9 +154,6 @@ func settingsOf(f *event.Format, v *event.StatusVars) (s settings) {
 		}
 		s[connectionCollation] = assign("collation_connection", v.ConnectionCollation)
 		s[serverCollation] = assign("collation_server", v.ServerCollation)
-	}
-	if v.Has(event.VarSQLMode) {
-		s[sqlMode] = "sql_mode = " + modeSQL(f, v.SQLMode)
 	}
 	if v.TimeZone != "" {
 		s[timeZone] = "time_zone = " + string(value.AppendSQLString(nil, []byte(strings.ToValidUTF8(v.TimeZone, "?"))))
