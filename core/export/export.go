@@ -12,12 +12,6 @@ import (
 	"binlens/core/pool"
 )
 
-// The text that waits to be written is at most maxHeld parts of a few MB.
-const (
-	partBlocks = 1
-	maxHeld    = 12
-)
-
 // Options choose what is exported.
 type Options struct{ Filter filter.Spec }
 
@@ -42,7 +36,7 @@ func newLines(name string, start func(task) appender) lines {
 		})
 		return text, err
 	}
-	return lines{Name: name, PartBlocks: partBlocks, MaxHeld: maxHeld, Bulk: func(text *[]byte) *[]byte { return text }, Run: run}
+	return lines{Name: name, PartBlocks: index.TextPartBlocks, MaxHeld: index.TextMaxHeld, Bulk: func(text *[]byte) *[]byte { return text }, Run: run}
 }
 
 func write(ctx context.Context, w io.Writer, log *index.Log, job lines, t task) error {

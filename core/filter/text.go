@@ -91,8 +91,8 @@ func (t *textTest) event(e *decode.Event) verdict {
 		return t.behindRows(e)
 	case e.RowCount > 0:
 		t.pending = t.pending[:0]
-		for groups := t.use(e.Table).groups; len(groups) > 0; groups = groups[1:] {
-			if g := &groups[0]; g.clue == nil || g.clue.In(e.Rows.Rows) {
+		for _, g := range t.use(e.Table).groups {
+			if g.clue == nil || g.clue.In(e.Rows.Rows) {
 				t.pending = append(t.pending, g.columns...)
 			}
 		}

@@ -18,12 +18,19 @@ const (
 	largePayloadHeld  = 3
 )
 
+// PartBlocks and MaxHeld for a job that writes text, which is several times the
+// size of its events: a part is up to about 2 MB.
+const (
+	TextPartBlocks = 1
+	TextMaxHeld    = 12
+)
+
 // Job is work on blocks that any worker can do: a search, a tally, an export.
 // P and R travel by gob. In a browser it runs in parallel once its Task is
 // registered with the session.
 type Job[P, R any] struct {
 	Name string
-	// PartBlocks is how many blocks one call gets. 0 suits small results; an export wants 2 to 4.
+	// PartBlocks is how many blocks one call gets. 0 suits small results.
 	PartBlocks int
 	// MaxHeld and Bulk are for a job with large results; see pool.Task.
 	MaxHeld int

@@ -17,10 +17,7 @@ import (
 )
 
 const (
-	// The output that waits to be written is at most maxHeld parts of a few MB.
-	partBlocks = 1
-	maxHeld    = 12
-	// surveyBlocks can be more, since a survey keeps no output.
+	// surveyBlocks is more than a part that is written, since a survey keeps no output.
 	surveyBlocks = 16
 
 	none = -1 // no transaction or event
@@ -69,7 +66,7 @@ type xaStep struct {
 
 func job() index.Job[task, []piece] {
 	first := func(pieces *[]piece) *[]byte { return &(*pieces)[0].Out }
-	return index.Job[task, []piece]{Name: "replay", PartBlocks: partBlocks, MaxHeld: maxHeld, Bulk: first, Run: runPart}
+	return index.Job[task, []piece]{Name: "replay", PartBlocks: index.TextPartBlocks, MaxHeld: index.TextMaxHeld, Bulk: first, Run: runPart}
 }
 
 func runPart(ctx context.Context, part *index.Part, t task) ([]piece, error) {

@@ -80,7 +80,7 @@ func (d *Disk) open(path string, enterFolder bool) ([]source.File, error) {
 		name := filepath.Join(path, entry.Name())
 		inside, openErr := d.open(name, false)
 		if openErr != nil { // a data directory has private files that do not matter
-			inside = []source.File{{Name: name, Size: 1, Data: unreadable{openErr}}}
+			inside = []source.File{unreadableFile(name, openErr)}
 		}
 		files = append(files, inside...)
 	}

@@ -187,7 +187,11 @@ func (o *opening) progress(ctx context.Context, phase string, done, total int64)
 	return ctx.Err()
 }
 
-// unreadable stands in for a file that cannot be opened, so that it is rejected like any other.
+// unreadableFile stands in for a file that cannot be opened, so that it is rejected like any other.
+func unreadableFile(name string, err error) source.File {
+	return source.File{Name: name, Size: 1, Data: unreadable{err}}
+}
+
 type unreadable struct{ err error }
 
 func (u unreadable) ReadAt([]byte, int64) (int, error) { return 0, u.err }
@@ -198,7 +202,7 @@ func (o *opening) recognise(ctx context.Context, handles []string) (*source.Set,
 	for i, handle := range handles {
 		file, err := o.session.host.Open(handle)
 		if err != nil {
-			file = source.File{Name: handle, Size: 1, Data: unreadable{err}}
+			file = unreadableFile(handle, err)
 		}
 		files[i] = file
 	}

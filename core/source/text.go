@@ -16,12 +16,16 @@ func textReader(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
+func headText(head []byte) []byte {
+	text, _ := io.ReadAll(textReader(bytes.NewReader(head))) // a character cut at the end does not matter
+	return text
+}
+
 // dumpReader is textReader for a file with that head, with LF for line ends that are a lone CR.
 // Otherwise its first comment would run to its end.
 func dumpReader(r io.Reader, head []byte) io.Reader {
-	text, _ := io.ReadAll(textReader(bytes.NewReader(head))) // a character cut at the end does not matter
 	// An editor may have added one LF at the end.
-	if text = bytes.TrimSuffix(text, []byte("\n")); bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 {
+	if text := bytes.TrimSuffix(headText(head), []byte("\n")); bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 {
 		return returnsAsNewlines{textReader(r)}
 	}
 	return textReader(r)
@@ -41,7 +45,7 @@ func (r returnsAsNewlines) Read(b []byte) (int, error) {
 
 // sniffText recognises what no magic number did.
 func sniffText(head []byte) verdict {
-	decoded, _ := io.ReadAll(textReader(bytes.NewReader(head))) // a character cut at the end does not matter
+	decoded := headText(head)
 	text := string(decoded)
 	has := func(marks ...string) bool {
 		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })

@@ -37,10 +37,8 @@ type mark struct {
 }
 
 func scriptJob() index.Job[reversal, reversed] {
-	// Text is several times the size of its events: a part is up to about 2 MB.
-	const partBlocks, maxHeld = 1, 12
 	text := func(r *reversed) *[]byte { return &r.Text }
-	return index.Job[reversal, reversed]{Name: "undo-script", PartBlocks: partBlocks, MaxHeld: maxHeld, Bulk: text, Run: reverse}
+	return index.Job[reversal, reversed]{Name: "undo-script", PartBlocks: index.TextPartBlocks, MaxHeld: index.TextMaxHeld, Bulk: text, Run: reverse}
 }
 
 func reverse(ctx context.Context, part *index.Part, params reversal) (reversed, error) {
