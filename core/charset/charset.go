@@ -13,6 +13,8 @@ import (
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/traditionalchinese"
+
+	"binlens/core/digits"
 )
 
 // Charset is a server character set. There is one pointer for each, so they
@@ -118,7 +120,6 @@ func (c *Charset) AppendUTF8(dst, src []byte) (out []byte, ok bool) {
 // AppendDisplay appends src as valid UTF-8, with each byte that does not decode
 // as \xNN. A nil c stands for utf8mb4.
 func (c *Charset) AppendDisplay(dst, src []byte) []byte {
-	const digits = "0123456789ABCDEF"
 	if c == nil {
 		c = UTF8MB4
 	}
@@ -128,8 +129,8 @@ func (c *Charset) AppendDisplay(dst, src []byte) []byte {
 			return dst
 		}
 		next := min(n+c.MinBytes, len(src))
-		for _, b := range src[n:next] {
-			dst = append(dst, '\\', 'x', digits[b>>4], digits[b&15])
+		for ; n < next; n++ {
+			dst = digits.AppendHex(append(dst, `\x`...), src[n:n+1])
 		}
 		src = src[next:]
 	}

@@ -30,6 +30,7 @@ type Map struct {
 	key      string // the part of Data after the table id
 	resolved *rows.Table
 	from, to int64
+	derived  []Derivation // from resolved
 }
 
 // WithID returns the event with another table id.
@@ -122,7 +123,7 @@ func (d *Decoder) readTableMap() {
 func (d *Decoder) setTable(m *Map) {
 	e := &d.Event
 	if e.Seq < m.from || e.Seq >= m.to {
-		m.resolved, m.from, m.to = m.Logged, math.MinInt64, math.MaxInt64
+		m.resolved, m.from, m.to, m.derived = m.Logged, math.MinInt64, math.MaxInt64, nil
 		if history := d.catalog.Schema(e.File.Server); history != nil {
 			m.resolved, m.from, m.to = history.Resolve(m.Logged, e.Seq)
 		}

@@ -40,10 +40,8 @@ func TestStatements(t *testing.T) {
 		{checked, keyed, nil, image(1, 2, 3), "INSERT INTO `d`.`t` (`id`, `a``b`) SELECT 1, 2 FROM DUAL WHERE @ok;\nDO 0;\n"},
 		{checked, keyed, image(1, 2, 3), image(1, 5, 6), "UPDATE `d`.`t` SET `a``b` = 5 WHERE @ok AND `id` = 1 AND `a``b` = 2;\nDO 0;\n"},
 	} {
-		table, err := dml.Prepare(&rows.Table{DB: "d", Name: "t", Columns: columns, Key: c.key, NamesFrom: rows.FromLog})
-		if err != nil {
-			t.Fatal(err)
-		}
+		table := &dml.Table{}
+		table.Derive(&rows.Table{DB: "d", Name: "t", Columns: columns, Key: c.key, NamesFrom: rows.FromLog})
 		if got, err := c.writer.Append(nil, table, c.from, c.to); err != nil || string(got) != c.want {
 			t.Errorf("got %q (%v), want %q", got, err, c.want)
 		}

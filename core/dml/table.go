@@ -5,6 +5,7 @@ package dml
 import (
 	"errors"
 
+	"binlens/core/decode"
 	"binlens/core/rowkey"
 	"binlens/core/rows"
 	"binlens/core/sqltext"
@@ -22,39 +23,55 @@ type Table struct {
 	// Identity finds a row. Unless Unique, it is all of Stored.
 	Identity rowkey.Key
 	Unique   bool
-	// Doubtful says that a value may turn out to have no SQL.
-	Doubtful bool
 
-	columns []string // quoted
-	stamped []int    // see MayStamp
-	dialect value.Dialect
-	insert  string // up to the values of a whole row
+	columns  []string // quoted
+	stamped  []int    // see MayStamp
+	doubtful []int    // see value.Column.MayLackSQL
+	dialect  value.Dialect
+	insert   string // up to the values of a whole row
 }
 
-// Prepare returns the text for a table, or ErrNoNames.
-func Prepare(t *rows.Table) (*Table, error) {
-	if t.NamesFrom == rows.NoNames {
+// TableOf returns the text for the table of an event, or ErrNoNames.
+func TableOf(e *decode.Event) (*Table, error) {
+	if e.Table.NamesFrom == rows.NoNames {
 		return nil, ErrNoNames
 	}
-	p := &Table{Table: t, Stored: rowkey.Stored(t)}
-	p.Quoted = string(sqltext.AppendIdent(append(sqltext.AppendIdent(nil, t.DB), '.'), t.Name))
-	p.Identity, p.Unique = rowkey.Of(t)
+	return decode.Derived[Table](e), nil
+}
+
+// Derive prepares the text for a table that has names.
+func (t *Table) Derive(named *rows.Table) {
+	*t = Table{Table: named, Stored: rowkey.Stored(named), columns: make([]string, len(named.Columns))}
+	t.Quoted = string(sqltext.AppendIdent(append(sqltext.AppendIdent(nil, t.DB), '.'), t.Name))
+	t.Identity, t.Unique = rowkey.Of(named)
 	if t.MariaDB {
-		p.dialect = value.MariaDB
+		t.dialect = value.MariaDB
 	}
 	for i := range t.Columns {
-		c := &t.Columns[i]
-		p.Doubtful = p.Doubtful || c.Compressed || c.Type == value.TypeJSON || c.Type.IsInteger() && c.Sign == value.SignUnknown ||
-			c.Type == value.TypeChar && c.Charset == nil
-		p.columns = append(p.columns, string(sqltext.AppendIdent(nil, c.Name)))
+		if t.Columns[i].MayLackSQL() {
+			t.doubtful = append(t.doubtful, i)
+		}
+		t.columns[i] = string(sqltext.AppendIdent(nil, t.Columns[i].Name))
 	}
-	for _, i := range p.Stored {
+	for _, i := range t.Stored {
 		if MayStamp(&t.Columns[i]) {
-			p.stamped = append(p.stamped, i)
+			t.stamped = append(t.stamped, i)
 		}
 	}
-	p.insert = string(p.appendInsertInto(nil, p.Stored))
-	return p, nil
+	t.insert = string(t.appendInsertInto(nil, t.Stored))
+}
+
+// Doubtful reports whether a sound value may turn out to have no SQL.
+func (t *Table) Doubtful() bool { return len(t.doubtful) > 0 }
+
+// Doubts reports whether a row may hold such a value.
+func (t *Table) Doubts(row *rows.Row) bool {
+	for _, i := range t.doubtful {
+		if row.Before != nil && row.Before[i].MayLackSQL() || row.After != nil && row.After[i].MayLackSQL() {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *Table) appendInsertInto(dst []byte, columns []int) []byte {
@@ -80,33 +97,4 @@ func MayStamp(c *value.Column) bool {
 		return c.OnUpdate || c.Declared == ""
 	}
 	return false
-}
-
-// Tables prepares each table once. The zero value is ready for use.
-type Tables struct {
-	last  *Table
-	known map[*rows.Table]*Table
-}
-
-// maxTables bounds what a long walk over ever new definitions keeps.
-const maxTables = 1 << 14
-
-// Get is Prepare, remembered.
-func (c *Tables) Get(t *rows.Table) (*Table, error) {
-	if c.last != nil && c.last.Table == t {
-		return c.last, nil
-	}
-	p := c.known[t]
-	if p == nil {
-		var err error
-		if p, err = Prepare(t); err != nil {
-			return nil, err
-		}
-		if c.known == nil || len(c.known) == maxTables {
-			c.known = map[*rows.Table]*Table{}
-		}
-		c.known[t] = p
-	}
-	c.last = p
-	return p, nil
 }

@@ -82,19 +82,10 @@ const tooManyDatabases = 254
 // StatusVars is the session state that a statement ran with. A variable that
 // was not logged is zero: Has tells the two apart.
 type StatusVars struct {
-	Flags2  uint32 // Option bits
-	SQLMode uint64
-	Catalog string
+	Settings
+	CharsetCollations []CharsetCollation
 
-	AutoIncrementIncrement, AutoIncrementOffset uint16
-
-	// These are all collation ids.
-	ClientCharset, ConnectionCollation, ServerCollation int
-	DatabaseCollation, DefaultUTF8MB4Collation          int
-	CharsetCollations                                   []CharsetCollation
-
-	TimeZone                 string
-	TimeNames                uint16 // the number of the lc_time_names locale
+	Catalog                  string
 	Microseconds             uint32 // of the header's time; from either vendor
 	TablesForUpdate          uint64 // a bit for each table of a multi-table UPDATE
 	SourceEventSize          uint32
@@ -102,12 +93,27 @@ type StatusVars struct {
 	UpdatedDatabases         []string // nil if there were too many to list
 	XID                      uint64   // of crash-safe DDL; from either vendor
 
-	ExplicitDefaults, RequirePrimaryKey, DefaultTableEncryption bool
-
 	Alter Alter
 
 	// Unknown is everything from the first unknown code, whose length cannot be told.
 	Unknown []byte
+}
+
+// Settings are the status variables that most statements of a session share. They compare with ==.
+type Settings struct {
+	Flags2  uint32 // Option bits
+	SQLMode uint64
+
+	AutoIncrementIncrement, AutoIncrementOffset uint16
+
+	// These are all collation ids.
+	ClientCharset, ConnectionCollation, ServerCollation int
+	DatabaseCollation, DefaultUTF8MB4Collation          int
+
+	TimeZone  string
+	TimeNames uint16 // the number of the lc_time_names locale
+
+	ExplicitDefaults, RequirePrimaryKey, DefaultTableEncryption bool
 
 	present [4]uint64
 }
@@ -119,10 +125,10 @@ type CharsetCollation struct {
 }
 
 // Has reports whether the variable was logged.
-func (v *StatusVars) Has(code Var) bool { return v.present[code/64]>>(code%64)&1 != 0 }
+func (v *Settings) Has(code Var) bool { return v.present[code/64]>>(code%64)&1 != 0 }
 
 // Client returns the character set of the statement's text, or nil if unknown.
-func (v *StatusVars) Client() *charset.Charset { return charset.ByCollationID(v.ClientCharset) }
+func (v *Settings) Client() *charset.Charset { return charset.ByCollationID(v.ClientCharset) }
 
 func (v *StatusVars) read(c *wire.Cursor, f *Format) {
 	for c.Left() > 0 {

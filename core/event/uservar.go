@@ -8,6 +8,7 @@ import (
 
 	"binlens/core/charset"
 	"binlens/core/decimal"
+	"binlens/core/digits"
 	"binlens/core/wire"
 )
 
@@ -123,9 +124,9 @@ func (e *UserVarEvent) appendString(dst []byte, f *Format) []byte {
 	case len(e.Value) == 0:
 		dst = append(dst, `""`...)
 	case f.MariaDB:
-		dst = append(appendUpperHex(append(dst, "X'"...), e.Value), '\'')
+		dst = append(digits.AppendHex(append(dst, "X'"...), e.Value), '\'')
 	default:
-		dst = appendUpperHex(append(dst, "0x"...), e.Value)
+		dst = digits.AppendHex(append(dst, "0x"...), e.Value)
 	}
 	return append(append(dst, " COLLATE "...), f.spell(collation)...)
 }
@@ -136,14 +137,6 @@ func (f *Format) spell(name string) string {
 		return strings.Replace(name, "utf8mb3", "utf8", 1)
 	}
 	return name
-}
-
-func appendUpperHex(dst, src []byte) []byte {
-	const digits = "0123456789ABCDEF"
-	for _, b := range src {
-		dst = append(dst, digits[b>>4], digits[b&15])
-	}
-	return dst
 }
 
 // appendReal appends the shortest digits that give v back, placed as servers do.

@@ -10,6 +10,7 @@ import (
 	"binlens/core/decode"
 	"binlens/core/filter"
 	"binlens/core/index"
+	"binlens/core/jsontext"
 	"binlens/core/rows"
 	"binlens/core/value"
 )
@@ -22,7 +23,7 @@ func Rows(ctx context.Context, w io.Writer, log *index.Log, opts Options) error 
 }
 
 func rowLines() lines {
-	return newLines("rows", func(task) appender { return (&rowWriter{tables: map[*rows.Table]*tableJSON{}}).appendRows })
+	return newLines("rows", func(task) appender { return new(rowWriter).appendRows })
 }
 
 // tableJSON is the text that every row of a table repeats.
@@ -32,38 +33,31 @@ type tableJSON struct {
 	plain []bool   // by column: its text never needs escaping
 }
 
-type rowWriter struct {
-	rows   rows.Iterator
-	tables map[*rows.Table]*tableJSON
-
-	file            *decode.File
-	fileJSON        []byte
-	time            uint32
-	timeText        []byte
-	place, doubts   []byte
-	unescapedBuffer []byte
-}
-
-func (w *rowWriter) table(t *rows.Table) *tableJSON {
-	if known := w.tables[t]; known != nil {
-		return known
-	}
-	start := appendJSONString([]byte(`{"db":`), t.DB)
-	start = appendJSONString(append(start, `,"table":`...), t.Name)
-	text := &tableJSON{start: string(start) + `,"op":"`}
+func (text *tableJSON) Derive(t *rows.Table) {
+	start := jsontext.AppendString([]byte(`{"db":`), []byte(t.DB))
+	start = jsontext.AppendString(append(start, `,"table":`...), []byte(t.Name))
+	text.start = string(start) + `,"op":"`
 	for i := range t.Columns {
-		text.keys = append(text.keys, string(appendJSONString(nil, t.ColumnName(i)))+":")
+		text.keys = append(text.keys, string(jsontext.AppendString(nil, []byte(t.ColumnName(i))))+":")
 		text.plain = append(text.plain, t.Columns[i].Type.IsNumber() || t.Columns[i].Type.IsTemporal())
 	}
-	w.tables[t] = text
-	return text
+}
+
+type rowWriter struct {
+	rows rows.Iterator
+
+	file          *decode.File
+	fileJSON      []byte
+	time          uint32
+	timeText      []byte
+	place, doubts []byte
 }
 
 func (w *rowWriter) appendRows(dst []byte, e *decode.Event, picked filter.Rows) ([]byte, error) {
 	if e.RowCount == 0 {
 		return dst, nil
 	}
-	table := w.table(e.Table)
+	table := decode.Derived[tableJSON](e)
 	w.setPlace(e)
 	w.rows.Reset(e.Table, &e.Rows)
 	for i := 0; w.rows.Next(); i++ {
@@ -86,7 +80,7 @@ func (w *rowWriter) appendRows(dst []byte, e *decode.Event, picked filter.Rows) 
 // setPlace formats the fields that all rows of an event share.
 func (w *rowWriter) setPlace(e *decode.Event) {
 	if e.File != w.file {
-		w.file, w.fileJSON = e.File, appendJSONString([]byte(`,"file":`), strings.ToValidUTF8(e.File.Name, "\uFFFD"))
+		w.file, w.fileJSON = e.File, jsontext.AppendString([]byte(`,"file":`), []byte(strings.ToValidUTF8(e.File.Name, "\uFFFD")))
 	}
 	if e.Time != w.time || w.timeText == nil {
 		w.time, w.timeText = e.Time, time.Unix(int64(e.Time), 0).UTC().AppendFormat(w.timeText[:0], time.RFC3339)
@@ -122,13 +116,10 @@ func (w *rowWriter) appendImage(dst []byte, table *tableJSON, image []value.Valu
 		if dst, reading = v.AppendText(append(dst, '"')); reading == value.AmbiguousSign {
 			dst = appendUnsigned(dst, v)
 		}
-		// It is formatted in place, and started again only if it needs escaping.
-		if text := dst[start+1:]; table.plain[i] || plainJSONPrefix(text) == len(text) {
-			dst = append(dst, '"')
-		} else {
-			w.unescapedBuffer = append(w.unescapedBuffer[:0], text...)
-			dst = appendJSONString(dst[:start], w.unescapedBuffer)
+		if !table.plain[i] {
+			dst = jsontext.EscapeTail(dst, start+1)
 		}
+		dst = append(dst, '"')
 		if reading != value.Exact {
 			w.doubts = append(append(append(w.doubts, ','), side...), table.keys[i][1:]...)
 			w.doubts = append(append(append(w.doubts, '"'), v.Doubt(reading)...), '"')

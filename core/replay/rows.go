@@ -33,7 +33,7 @@ func (w *writer) warn(e *decode.Event) {
 func (w *writer) addRows(e *decode.Event, picked filter.Rows) {
 	s := &w.script
 	w.begin(e)
-	table, err := s.tables.Get(e.Table)
+	table, err := dml.TableOf(e)
 	if err != nil {
 		w.leaveOutRows(e, err)
 		return
@@ -53,7 +53,7 @@ func (w *writer) addRows(e *decode.Event, picked filter.Rows) {
 	if w.Survey && (table.Versioned || table.HasTriggers()) {
 		w.warn(e)
 	}
-	if w.Survey && !table.Doubtful {
+	if w.Survey && !table.Doubtful() {
 		return
 	}
 	w.useForRows(sessionOf(e.Rows.Flags))
@@ -62,7 +62,7 @@ func (w *writer) addRows(e *decode.Event, picked filter.Rows) {
 	}
 	s.rows.Reset(e.Table, &e.Rows)
 	for i := 0; s.rows.Next(); i++ {
-		if picked.Has(i) {
+		if picked.Has(i) && (!w.Survey || !e.Rows.Whole() || table.Doubts(&s.rows.Row)) {
 			w.addRow(e, table, &s.rows.Row)
 		}
 	}

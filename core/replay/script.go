@@ -24,7 +24,6 @@ type script struct {
 
 	statements statementSettings
 	text       []byte
-	tables     dml.Tables
 	warned     map[*rows.Table]bool
 	dml        dml.Writer
 	rows       rows.Iterator

@@ -114,24 +114,25 @@ type statementSettings struct {
 	status   []byte
 	format   *event.Format
 	vars     event.StatusVars
-	settings settings
+	settings *settings
 	err      error
+	// Spelling settings takes longer than all else, and mostly only the microseconds have changed.
+	spelt map[event.Settings]*settings
 }
 
 func (c *statementSettings) read(f *event.Format, q *event.QueryEvent) error {
-	if f != c.format || !bytes.Equal(c.status, q.Status) {
-		last, sameFormat := c.vars.SQLMode, f == c.format
-		c.format, c.status = f, append(c.status[:0], q.Status...)
-		c.vars, c.err = q.Vars()
-		// Spelling the mode takes longer than all else, and mostly only the microseconds have changed.
-		mode := c.settings[sqlMode]
-		if !c.vars.Has(event.VarSQLMode) {
-			mode = ""
-		} else if mode == "" || !sameFormat || last != c.vars.SQLMode {
-			mode = "sql_mode = " + modeSQL(f, c.vars.SQLMode)
-		}
-		c.settings = settingsOf(f, &c.vars)
-		c.settings[sqlMode] = mode
+	if f == c.format && bytes.Equal(c.status, q.Status) {
+		return c.err
+	}
+	collations := c.vars.CharsetCollations
+	c.vars, c.err = q.Vars()
+	if f != c.format || !slices.Equal(collations, c.vars.CharsetCollations) {
+		c.spelt = map[event.Settings]*settings{}
+	}
+	c.format, c.status = f, append(c.status[:0], q.Status...)
+	if c.settings = c.spelt[c.vars.Settings]; c.settings == nil {
+		c.settings = settingsOf(f, &c.vars.Settings, c.vars.CharsetCollations)
+		c.spelt[c.vars.Settings] = c.settings
 	}
 	return c.err
 }
@@ -145,8 +146,11 @@ func turn(name string, on bool) string {
 	return name + " = 0"
 }
 
-// settingsOf leaves out the sql_mode.
-func settingsOf(f *event.Format, v *event.StatusVars) (s settings) {
+func settingsOf(f *event.Format, v *event.Settings, collations []event.CharsetCollation) *settings {
+	s := &settings{}
+	if v.Has(event.VarSQLMode) {
+		s[sqlMode] = "sql_mode = " + modeSQL(f, v.SQLMode)
+	}
 	if v.Has(event.VarCharset) {
 		s[clientCharset] = assign("character_set_client", v.ClientCharset)
 		if set := v.Client(); set != nil {
@@ -168,7 +172,7 @@ func settingsOf(f *event.Format, v *event.StatusVars) (s settings) {
 	s[foreignKeyChecks] = turn("foreign_key_checks", v.Flags2&event.OptionNoForeignKeyChecks == 0)
 	s[autoIsNull] = turn("sql_auto_is_null", v.Flags2&event.OptionAutoIsNull != 0)
 	if f.MariaDB {
-		s.addMariaDB(f, v)
+		s.addMariaDB(f, v, collations)
 	} else {
 		s.addMySQL(v)
 	}
@@ -184,7 +188,7 @@ func modeSQL(f *event.Format, mode uint64) string {
 	return "'" + strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "NO_AUTO_CREATE_USER" }), ",") + "'"
 }
 
-func (s *settings) addMySQL(v *event.StatusVars) {
+func (s *settings) addMySQL(v *event.Settings) {
 	if v.Has(event.VarDefaultUTF8MB4Collation) {
 		s[utf8mb4Collation] = assign("default_collation_for_utf8mb4", v.DefaultUTF8MB4Collation)
 	}
@@ -207,7 +211,7 @@ const (
 	withInsertHistory    = 101100
 )
 
-func (s *settings) addMariaDB(f *event.Format, v *event.StatusVars) {
+func (s *settings) addMariaDB(f *event.Format, v *event.Settings, collations []event.CharsetCollation) {
 	s[checkConstraints] = turn("check_constraint_checks", v.Flags2&event.OptionNoCheckConstraints == 0)
 	if f.Version >= withAlterHistory { // not logged, but the source allowed every ALTER that is
 		s[alterHistory] = "system_versioning_alter_history = 'KEEP'"
@@ -223,7 +227,7 @@ func (s *settings) addMariaDB(f *event.Format, v *event.StatusVars) {
 	}
 	if v.Has(event.VarCharsetCollations) {
 		var pairs []string
-		for _, c := range v.CharsetCollations {
+		for _, c := range collations {
 			pairs = append(pairs, strconv.Itoa(c.Charset)+"="+strconv.Itoa(c.Collation))
 		}
 		s[charsetCollations] = "character_set_collations = '" + strings.Join(pairs, ",") + "'"

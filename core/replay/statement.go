@@ -59,7 +59,7 @@ func (w *writer) addStatement(e *decode.Event, logged *statementSettings) (err e
 	if e.Query.ErrorCode != 0 {
 		return fmt.Errorf("it stopped halfway with error %d", e.Query.ErrorCode)
 	}
-	s := statement{e.Query.SQL, &logged.settings, sqltext.Dialect{Mode: sqltext.Mode(logged.vars.SQLMode), MySQL: !e.Format.MariaDB}, logged.vars.Client()}
+	s := statement{e.Query.SQL, logged.settings, sqltext.Dialect{Mode: sqltext.Mode(logged.vars.SQLMode), MySQL: !e.Format.MariaDB}, logged.vars.Client()}
 	creates := e.Verb == sqltext.Create && e.Txn.Explicit && e.Flags&event.FlagThreadSpecific == 0
 	switch {
 	case e.Kind == event.ExecuteLoadQuery:
@@ -112,9 +112,11 @@ func (w *writer) setUp(e *decode.Event, s *statement, micros uint32) error {
 		}
 		w.script.database, w.script.session[databaseCollation] = string(db), ""
 	}
-	w.Out = append(w.Out, w.context.variables...)
-	w.use(s.settings)
-	w.setTime(uint64(e.Time)*microsInSecond + uint64(micros))
+	if !w.Survey {
+		w.Out = append(w.Out, w.context.variables...)
+		w.use(s.settings)
+		w.setTime(uint64(e.Time)*microsInSecond + uint64(micros))
+	}
 	return nil
 }
 

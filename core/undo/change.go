@@ -131,7 +131,7 @@ func (w *changeWalk) shapeAt(e *decode.Event) (*shape, int64) {
 	if s := w.shapes[id]; s != nil && (s.Table.Table == e.Table || reflect.DeepEqual(s.Table.Table, e.Table)) {
 		return s, from
 	}
-	t, err := dml.Prepare(e.Table)
+	t, err := dml.TableOf(e)
 	if err != nil {
 		return nil, 0 // the survey has reported it
 	}
@@ -141,12 +141,12 @@ func (w *changeWalk) shapeAt(e *decode.Event) (*shape, int64) {
 
 func (w *changeWalk) walkRows(e *decode.Event, p *picks, s *shape, visit func(c *change) error) error {
 	c := change{event: e, shape: s}
-	sure := !p.any || surelyWritable(s.Table, e)
+	sure := !p.any || allWritable(s.Table, e)
 	for w.rows.Reset(e.Table, &e.Rows); w.rows.Next(); c.row++ {
 		if c.before, c.after = rowkey.Current(e.Table, &w.rows.Row); c.before == nil && c.after == nil {
 			continue
 		}
-		if c.undone = p.has(c.row); c.undone && !sure {
+		if c.undone = p.has(c.row); c.undone && !sure && !surelyWritable(s.Table, e, &w.rows.Row) {
 			var err error
 			w.scratch, err = w.writer.appendUndo(w.scratch[:0], s.Table, &w.rows.Row, &setting{})
 			c.undone = err == nil

@@ -65,7 +65,6 @@ type reverser struct {
 	time     uint32
 	timeText []byte
 
-	tables dml.Tables
 	rows   rows.Iterator
 	writer statementWriter
 }
@@ -81,7 +80,7 @@ func (r *reverser) visit(e *decode.Event, p *picks) error {
 	if !p.any || !hasCommittedRows(e) {
 		return nil
 	}
-	t, err := r.tables.Get(e.Table)
+	t, err := dml.TableOf(e)
 	if err != nil {
 		return nil // the survey has reported it
 	}
@@ -97,7 +96,7 @@ func (r *reverser) visit(e *decode.Event, p *picks) error {
 			continue
 		}
 		start := len(r.text)
-		if r.text, err = r.writer.appendUndo(r.text, t, &r.rows.Row, &s); err != nil && surelyWritable(t, e) {
+		if r.text, err = r.writer.appendUndo(r.text, t, &r.rows.Row, &s); err != nil && surelyWritable(t, e, &r.rows.Row) {
 			return fmt.Errorf("%s: a row of %s cannot be undone: %w", s.at, tableOf(e), err)
 		}
 		if !marked && len(r.text) > start {

@@ -112,9 +112,16 @@ func appendCount(dst []byte, t *dml.Table, columns []int, image []value.Value, t
 	return append(append(dst, ')'), test...), err
 }
 
-// surelyWritable reports whether every row of an event has a statement, without reading them.
-func surelyWritable(t *dml.Table, e *decode.Event) bool {
-	return !t.Versioned && !t.Doubtful && (e.Rows.Whole() || allLogged(e.Rows.Before, t.Stored) && allLogged(e.Rows.After, t.Stored) &&
+// allWritable reports whether every row of an event has a statement, without reading them.
+func allWritable(t *dml.Table, e *decode.Event) bool { return !t.Doubtful() && logsEnough(t, e) }
+
+// surelyWritable reports whether a row of an event has a statement, without writing it.
+func surelyWritable(t *dml.Table, e *decode.Event, row *rows.Row) bool {
+	return logsEnough(t, e) && !t.Doubts(row)
+}
+
+func logsEnough(t *dml.Table, e *decode.Event) bool {
+	return !t.Versioned && (e.Rows.Whole() || allLogged(e.Rows.Before, t.Stored) && allLogged(e.Rows.After, t.Stored) &&
 		allLogged(e.Rows.Before, t.Identity) && allLogged(e.Rows.After, t.Identity))
 }
 

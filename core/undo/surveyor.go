@@ -159,7 +159,7 @@ func (v *surveyor) tableAt(e *decode.Event) *seenTable {
 	if v.last == nil || v.last.logged != e.Table {
 		if v.last = v.seen[e.Table]; v.last == nil {
 			v.last = &seenTable{tableSurvey: v.table(tableOf(e)), logged: e.Table}
-			v.last.text, v.last.err = dml.Prepare(e.Table)
+			v.last.text, v.last.err = dml.TableOf(e)
 			v.last.undefined = !e.Table.Defined()
 			v.last.eachUpdate = v.wantColumns || v.last.undefined || slices.ContainsFunc(e.Table.Cascades, isIrreversible)
 			v.seen[e.Table] = v.last
@@ -190,7 +190,7 @@ func (v *surveyor) addRows(e *decode.Event, p *picks) (err error) {
 	case t.err != nil:
 		kept = true
 		v.addUnwritable(placeOf(e), int64(p.rows.Count), e.Table, t.err)
-	case surelyWritable(t.text, e) && (e.Op != event.Update || !t.eachUpdate):
+	case allWritable(t.text, e) && (e.Op != event.Update || !t.eachUpdate):
 		t.count(e.Op != event.Insert, e.Op != event.Delete, p.rows.Count)
 	default:
 		kept = !v.addEachRow(e, p, t) || kept
@@ -223,13 +223,13 @@ func (v *surveyor) addUnwritable(at place, count int64, t *rows.Table, err error
 // addEachRow counts the selected rows that have a statement, and reports whether all do.
 func (v *surveyor) addEachRow(e *decode.Event, p *picks, t *seenTable) (all bool) {
 	all = true
-	s, sure := setting{at: placeOf(e)}, surelyWritable(t.text, e)
+	s, sure := setting{at: placeOf(e)}, allWritable(t.text, e)
 	v.rows.Reset(e.Table, &e.Rows)
 	for i := 0; v.rows.Next(); i++ {
 		if !p.has(i) {
 			continue
 		}
-		if !sure {
+		if !sure && !surelyWritable(t.text, e, &v.rows.Row) {
 			var err error
 			if v.scratch, err = v.writer.appendUndo(v.scratch[:0], t.text, &v.rows.Row, &s); err != nil {
 				v.addUnwritable(s.at, 1, e.Table, err)

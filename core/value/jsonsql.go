@@ -89,8 +89,9 @@ func appendParsed(dst []byte, n jsonb.Node) []byte {
 func survivesText(n jsonb.Node) bool {
 	switch n.Kind {
 	case jsonb.Object, jsonb.Array:
-		for i := range n.Len() {
-			if !survivesText(n.Child(i)) {
+		m := n.Members()
+		for m.Next() {
+			if !survivesText(m.Value) {
 				return false
 			}
 		}
@@ -136,14 +137,15 @@ func (c *Column) appendConstructor(dst []byte, n jsonb.Node) (out []byte, err er
 	} else {
 		dst = append(dst, "JSON_ARRAY("...)
 	}
-	for i := 0; i < n.Len() && err == nil; i++ {
-		if i > 0 {
+	m := n.Members()
+	for start := len(dst); err == nil && m.Next(); {
+		if len(dst) > start {
 			dst = append(dst, ", "...)
 		}
 		if n.Kind == jsonb.Object {
-			dst = append(AppendSQLString(dst, n.Key(i)), ", "...)
+			dst = append(AppendSQLString(dst, m.Key), ", "...)
 		}
-		dst, err = c.appendTyped(dst, n.Child(i))
+		dst, err = c.appendTyped(dst, m.Value)
 	}
 	return append(dst, ')'), err
 }

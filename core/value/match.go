@@ -33,7 +33,7 @@ func (v *Value) AppendSQLMatch(dst []byte, column string, d Dialect) ([]byte, er
 // AppendSQLCheck is AppendSQLMatch for a row that is found by other means. It is
 // shorter for text, since no index has to serve it.
 func (v *Value) AppendSQLCheck(dst []byte, column string, d Dialect) ([]byte, error) {
-	if c := v.Col; v.State == Present && c.Type.IsString() && c.Logical == NoLogical && c.Charset != nil && !c.IsBinary() {
+	if c := v.Col; v.State == Present && c.Type.IsString() && (c.Logical == NoLogical || c.Logical == JSONText) && c.Charset != nil && !c.IsBinary() {
 		return v.appendBytesMatch(dst, column), nil
 	}
 	return v.AppendSQLMatch(dst, column, d)
@@ -80,7 +80,7 @@ func (v *Value) appendHexMatch(dst []byte, column string) []byte {
 
 func (v *Value) appendStringMatch(dst []byte, column string) ([]byte, error) {
 	c := v.Col
-	if c.Charset == nil && c.Type == TypeChar && len(v.Raw) < c.Length {
+	if v.mayBePadded() {
 		return dst, ErrUnknownCharset
 	}
 	if c.IsBinary() {

@@ -2,6 +2,7 @@ package value
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"strings"
 )
 
@@ -22,8 +23,8 @@ func plainPrefix(b []byte) int {
 	for ; n+8 <= len(b); n += 8 {
 		// Subtracting sets the top bit of each byte that is below ' ', or that the XOR made 0.
 		w := binary.LittleEndian.Uint64(b[n:])
-		if ((w-ones*' ')|(w^(ones*'\\')-ones)|(w^(ones*'\'')-ones)|(w^(ones*0x7f)-ones))&^w&tops != 0 {
-			break
+		if hits := ((w - ones*' ') | (w ^ (ones * '\\') - ones) | (w ^ (ones * '\'') - ones) | (w ^ (ones * 0x7f) - ones)) &^ w & tops; hits != 0 {
+			return n + bits.TrailingZeros64(hits)/8
 		}
 	}
 	for n < len(b) && !needsHex(b[n]) && b[n] != '\'' {

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"math/bits"
 	"net/netip"
-	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -251,13 +250,7 @@ func (v *Value) appendHex(dst []byte) []byte {
 
 // appendHexDigits appends b, and then that many zero bytes, in upper-case hex.
 func appendHexDigits(dst, b []byte, zeros int) []byte {
-	const letters = "0123456789ABCDEF"
-	start := len(dst)
-	dst = slices.Grow(dst, 2*(len(b)+zeros))[:start+2*len(b)]
-	out := dst[start:]
-	for i, c := range b {
-		out[2*i], out[2*i+1] = letters[c>>4], letters[c&15]
-	}
+	dst = digits.AppendHex(dst, b)
 	for range zeros {
 		dst = append(dst, "00"...)
 	}

@@ -58,11 +58,9 @@ func (d *draft) open() {
 	}
 	drafts := make([]draft, d.node.Len())
 	d.members = make([]*draft, len(drafts))
-	for i := range drafts {
-		d.members[i], drafts[i].node = &drafts[i], d.node.Child(i)
-		if d.node.Kind == Object {
-			drafts[i].key = d.node.Key(i)
-		}
+	m := d.node.Members()
+	for i := 0; m.Next(); i++ {
+		d.members[i], drafts[i] = &drafts[i], draft{key: m.Key, node: m.Value}
 	}
 }
 
@@ -126,16 +124,16 @@ func (d *draft) append(dst []byte) []byte {
 	const word = 4
 	le, start := binary.LittleEndian, len(dst)
 	dst = le.AppendUint32(le.AppendUint32(dst, uint32(len(d.members))), 0)
-	layout := Node{data: dst[start:], Kind: d.node.Kind, stored: d.storedType()}
-	dst = append(dst, make([]byte, layout.valueEntry(len(d.members))-2*word)...)
+	keys := d.node.keys(len(d.members))
+	dst = append(dst, make([]byte, valueEntry(word, keys, len(d.members))-2*word)...)
 	for i, m := range d.members {
 		if d.node.Kind == Object {
-			entry := dst[start+layout.keyEntry(i):]
+			entry := dst[start+keyEntry(word, i):]
 			le.PutUint32(entry, uint32(len(dst)-start))
 			le.PutUint16(entry[word:], uint16(len(m.key)))
 			dst = append(dst, m.key...)
 		}
-		entry := dst[start+layout.valueEntry(i):]
+		entry := dst[start+valueEntry(word, keys, i):]
 		if entry[0] = m.storedType(); inlined(entry[0], word) {
 			copy(entry[1:], m.node.data)
 			continue

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"binlens/core/jsontext"
 	"binlens/core/wire"
 )
 
@@ -73,7 +74,7 @@ func AppendDiffs(dst []byte, diffs []Diff) []byte {
 			dst = append(dst, ", "...)
 		}
 		dst = append(append(append(dst, `{"op": "`...), d.Op.String()...), `", "path": `...)
-		dst = appendString(dst, d.Path)
+		dst = jsontext.AppendString(dst, d.Path)
 		if d.Op != Remove {
 			dst = d.Value.AppendText(append(dst, `, "value": `...), MySQL8)
 		}

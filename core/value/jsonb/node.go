@@ -82,46 +82,58 @@ func (n *Node) read(offset, size int) int {
 func (n *Node) Len() int { return n.read(0, n.word()) }
 
 // keyEntry returns the offset of the entry for key i.
-func (n *Node) keyEntry(i int) int { return 2*n.word() + i*(n.word()+2) }
+func keyEntry(word, i int) int { return 2*word + i*(word+2) }
 
-// valueEntry returns the offset of the entry for value i.
-func (n *Node) valueEntry(i int) int {
-	keys := 0
+// valueEntry returns the offset of the entry for value i of a container with so many keys.
+func valueEntry(word, keys, i int) int { return keyEntry(word, keys) + i*(word+1) }
+
+// keys returns how many of a container's members have a name.
+func (n *Node) keys(members int) int {
 	if n.Kind == Object {
-		keys = n.Len()
+		return members
 	}
-	return n.keyEntry(keys) + i*(n.word()+1)
+	return 0
 }
 
-// Key returns the name of member i of an object.
-func (n *Node) Key(i int) []byte {
-	key, _ := n.key(i)
-	return key
+// Members steps through an object or array.
+type Members struct {
+	Key   []byte // nil in an array
+	Value Node
+
+	of                 Node
+	word               int
+	key, value, values int // the offsets of the next entries, and of the end of all
+	malformed          bool
 }
 
-func (n *Node) key(i int) ([]byte, bool) {
-	entry := n.keyEntry(i)
-	start := n.read(entry, n.word())
-	end := start + n.read(entry+n.word(), 2)
-	if end > len(n.data) {
-		return nil, false
+// Members returns a cursor before the first member of an object or array.
+func (n *Node) Members() Members {
+	word, count := n.word(), n.Len()
+	first := valueEntry(word, n.keys(count), 0)
+	return Members{of: *n, word: word, key: keyEntry(word, 0), value: first, values: first + count*(word+1)}
+}
+
+// Next moves to the next member, and reports whether there is one.
+func (m *Members) Next() bool {
+	n, word := &m.of, m.word
+	if m.value == m.values {
+		return false
 	}
-	return n.data[start:end], true
-}
-
-// Child returns member i of an object or array.
-func (n *Node) Child(i int) Node {
-	child, _ := n.child(i)
-	return child
-}
-
-func (n *Node) child(i int) (Node, bool) {
-	entry := n.valueEntry(i)
-	stored, offset := n.data[entry], entry+1
-	if !inlined(stored, n.word()) {
-		offset = min(n.read(offset, n.word()), len(n.data))
+	if n.Kind == Object {
+		start := n.read(m.key, word)
+		end := start + n.read(m.key+word, 2)
+		if m.malformed = end > len(n.data); m.malformed {
+			return false
+		}
+		m.Key, m.key = n.data[start:end], m.key+word+2
 	}
-	return cut(stored, n.data[offset:])
+	stored, offset := n.data[m.value], m.value+1
+	if !inlined(stored, word) {
+		offset = min(n.read(offset, word), len(n.data))
+	}
+	m.value += word + 1
+	m.malformed = !m.Value.cut(stored, n.data[offset:])
+	return !m.malformed
 }
 
 // inlined reports whether a value is held in its entry, in place of an offset.
@@ -182,9 +194,9 @@ func (n *Node) Equal(o Node) bool {
 		if n.Len() != o.Len() {
 			return false
 		}
-		for i := range n.Len() {
-			child := n.Child(i)
-			if n.Kind == Object && !bytes.Equal(n.Key(i), o.Key(i)) || !child.Equal(o.Child(i)) {
+		a, b := n.Members(), o.Members()
+		for a.Next() && b.Next() {
+			if !bytes.Equal(a.Key, b.Key) || !a.Value.Equal(b.Value) {
 				return false
 			}
 		}

@@ -27,8 +27,8 @@ func Parse(doc []byte) (Node, error) {
 	if len(doc) == 0 {
 		doc = storedNull
 	}
-	n, ok := cut(doc[0], doc[1:])
-	if !ok {
+	var n Node
+	if !n.cut(doc[0], doc[1:]) {
 		return Node{}, ErrMalformed
 	}
 	if err := n.check(0); err != nil {
@@ -37,16 +37,16 @@ func Parse(doc []byte) (Node, error) {
 	return n, nil
 }
 
-// cut returns the value at the start of b, or false if b does not hold all of it.
-func cut(stored byte, b []byte) (Node, bool) {
-	n := Node{data: b, stored: stored}
+// cut makes n the value at the start of b, and reports whether b holds all of it.
+func (n *Node) cut(stored byte, b []byte) bool {
+	n.data, n.stored, n.payload = b, stored, 0
 	size := 0
 	switch {
 	case len(b) == 0:
 	case stored <= largeArray:
 		n.Kind = Object + Kind(stored/2)
-		if len(b) >= 2*n.word() && n.read(n.word(), n.word()) >= n.valueEntry(n.Len()) {
-			size = n.read(n.word(), n.word())
+		if word := n.word(); len(b) >= 2*word && n.read(word, word) >= valueEntry(word, n.keys(n.Len()), n.Len()) {
+			size = n.read(word, word)
 		}
 	case stored == literal && Kind(b[0]) <= False:
 		n.Kind, size = Kind(b[0]), 1
@@ -60,10 +60,10 @@ func cut(stored byte, b []byte) (Node, bool) {
 		n.Kind, size = Opaque, n.measure(1)
 	}
 	if size == 0 || size > len(b) {
-		return Node{}, false
+		return false
 	}
 	n.data = b[:size]
-	return n, true
+	return true
 }
 
 // measure reads the length at offset, notes where the content starts, and returns
@@ -101,24 +101,20 @@ func (n Node) checkMembers(depth int) error {
 	if depth >= MaxDepth {
 		return ErrTooDeep
 	}
-	room := len(n.data) - n.valueEntry(n.Len())
-	for i := range n.Len() {
-		if n.Kind == Object {
-			key, ok := n.key(i)
-			if room -= len(key); !ok || !utf8.Valid(key) {
-				return ErrMalformed
-			}
+	m := n.Members()
+	for room := len(n.data) - m.values; m.Next(); {
+		if room -= len(m.Key); !inlined(m.Value.stored, m.word) {
+			room -= len(m.Value.data)
 		}
-		child, ok := n.child(i)
-		if !inlined(child.stored, n.word()) {
-			room -= len(child.data)
-		}
-		if !ok || room < 0 {
+		if room < 0 || !utf8.Valid(m.Key) {
 			return ErrMalformed
 		}
-		if err := child.check(depth + 1); err != nil {
+		if err := m.Value.check(depth + 1); err != nil {
 			return err
 		}
+	}
+	if m.malformed {
+		return ErrMalformed
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"binlens/core/decimal"
+	"binlens/core/jsontext"
 	"binlens/core/value/floats"
 )
 
@@ -25,7 +26,7 @@ func (n *Node) AppendText(dst []byte, style Style) []byte {
 	case Object, Array:
 		return n.appendMembers(dst, style)
 	case String:
-		return appendString(dst, n.Bytes())
+		return jsontext.AppendString(dst, n.Bytes())
 	case Int:
 		return strconv.AppendInt(dst, n.Int(), 10)
 	case Uint:
@@ -52,39 +53,17 @@ func (n Node) appendMembers(dst []byte, style Style) []byte {
 		brackets = "{}"
 	}
 	dst = append(dst, brackets[0])
-	for i := range n.Len() {
-		if i > 0 {
+	m := n.Members()
+	for start := len(dst); m.Next(); {
+		if len(dst) > start {
 			dst = append(dst, ", "...)
 		}
 		if n.Kind == Object {
-			dst = append(appendString(dst, n.Key(i)), ": "...)
+			dst = append(jsontext.AppendString(dst, m.Key), ": "...)
 		}
-		child := n.Child(i)
-		dst = child.AppendText(dst, style)
+		dst = m.Value.AppendText(dst, style)
 	}
 	return append(dst, brackets[1])
-}
-
-func appendString(dst, s []byte) []byte {
-	// The letter that follows the backslash, for each control character.
-	const escapes, digits = "uuuuuuuubtnufruuuuuuuuuuuuuuuuuu", "0123456789abcdef"
-	dst = append(dst, '"')
-	start := 0
-	for i, c := range s {
-		if c >= ' ' && c != '"' && c != '\\' {
-			continue
-		}
-		dst, start = append(append(dst, s[start:i]...), '\\'), i+1
-		switch {
-		case c >= ' ':
-			dst = append(dst, c)
-		case escapes[c] == 'u':
-			dst = append(dst, 'u', '0', '0', digits[c>>4], digits[c&15])
-		default:
-			dst = append(dst, escapes[c])
-		}
-	}
-	return append(append(dst, s[start:]...), '"')
 }
 
 func (n *Node) appendOpaque(dst []byte, style Style) []byte {
