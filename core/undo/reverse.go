@@ -2,6 +2,7 @@ package undo
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strconv"
@@ -56,8 +57,8 @@ func reverse(ctx context.Context, part *index.Part, params reversal) (reversed, 
 // reverser writes pieces of text in the order of the log, and turns them round after each block.
 type reverser struct {
 	reversal
-	text   []byte
-	pieces []piece
+	text   []byte // each piece is followed by its length
+	marked []mark // in text
 	out    reversed
 
 	txn      int64
@@ -69,11 +70,11 @@ type reverser struct {
 	writer statementWriter
 }
 
-// piece ends a statement or a title.
-type piece struct {
-	end    int
-	change ref
-	marked bool
+// lengthBytes holds the length of a piece: a statement or a title.
+const lengthBytes = 8
+
+func (r *reverser) endPiece(start int) {
+	r.text = binary.LittleEndian.AppendUint64(r.text, uint64(len(r.text)-start))
 }
 
 func (r *reverser) visit(e *decode.Event, p *picks) error {
@@ -99,10 +100,12 @@ func (r *reverser) visit(e *decode.Event, p *picks) error {
 		if r.text, err = r.writer.appendUndo(r.text, t, &r.rows.Row, &s); err != nil && surelyWritable(t, e, &r.rows.Row) {
 			return fmt.Errorf("%s: a row of %s cannot be undone: %w", s.at, tableOf(e), err)
 		}
-		if !marked && len(r.text) > start {
+		if marked {
+			r.marked = append(r.marked, mark{ref{e.Seq, i}, start, len(r.text)})
+		} else if len(r.text) > start {
 			r.out.Count++
 		}
-		r.pieces = append(r.pieces, piece{len(r.text), ref{e.Seq, i}, marked})
+		r.endPiece(start)
 	}
 	return r.rows.Err()
 }
@@ -123,8 +126,9 @@ func (r *reverser) beginTransaction(e *decode.Event) {
 }
 
 func (r *reverser) endTransaction() {
+	start := len(r.text)
 	r.text = append(r.text, r.title...)
-	r.pieces = append(r.pieces, piece{end: len(r.text)})
+	r.endPiece(start)
 }
 
 // turnRound moves a block's pieces to the output.
@@ -132,14 +136,13 @@ func (r *reverser) turnRound() {
 	r.endTransaction()
 	out := &r.out
 	out.Text = slices.Grow(out.Text, len(r.text))
-	for i, p := range slices.Backward(r.pieces) {
-		start, at := 0, len(out.Text)
-		if i > 0 {
-			start = r.pieces[i-1].end
-		}
-		if out.Text = append(out.Text, r.text[start:p.end]...); p.marked {
-			out.Marks = append(out.Marks, mark{p.change, at, len(out.Text)})
+	for len(r.text) > 0 {
+		end := len(r.text) - lengthBytes
+		start, at := end-int(binary.LittleEndian.Uint64(r.text[end:])), len(out.Text)
+		out.Text, r.text = append(out.Text, r.text[start:end]...), r.text[:start]
+		if last := len(r.marked) - 1; last >= 0 && r.marked[last].Start == start {
+			out.Marks, r.marked = append(out.Marks, mark{r.marked[last].Change, at, len(out.Text)}), r.marked[:last]
 		}
 	}
-	r.text, r.pieces, r.title = r.text[:0], r.pieces[:0], r.title[:0]
+	r.title = r.title[:0]
 }
