@@ -50,8 +50,6 @@ function receive(port, message) {
       break;
     case "files":
       for (const [handle, file] of message.files) context.files.set(handle, file);
-      // Files take the same ports as calls, so they arrive before any call that names them.
-      for (const member of context.pool) member.postMessage(message);
       break;
   }
 }

@@ -75,6 +75,18 @@ func (c *Catalog) Schema(server int) *schema.History {
 	return c.schemas[server]()
 }
 
+// Preload prepares for reading all of some small files. Call release afterwards.
+func (c *Catalog) Preload(files []int) (release func()) {
+	if c.workshop.Preload == nil || len(files) < 2 {
+		return func() {}
+	}
+	var handles []string
+	for _, i := range files {
+		handles = append(handles, c.Files[i].Handle)
+	}
+	return c.workshop.Preload(handles)
+}
+
 // OutcomeOf returns what became of the transaction that begins at an event.
 func (c *Catalog) OutcomeOf(txn int64) model.Outcome {
 	outcome, _ := fateOf(c.Unsettled, txn)
@@ -85,6 +97,8 @@ func (c *Catalog) OutcomeOf(txn int64) model.Outcome {
 // open files and to stay responsive, and idle decoders with their buffers.
 type Workshop struct {
 	Open func(handle string) (source.File, error)
+	// Preload, if set, makes reading all of several small files quick until release is called.
+	Preload func(handles []string) (release func())
 	// Breathe is called often during long work, so that a single thread can serve others.
 	Breathe func()
 

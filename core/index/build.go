@@ -9,21 +9,11 @@ import (
 	"binlens/core/pool"
 	"binlens/core/schema"
 	"binlens/core/source"
-	"binlens/core/stream"
 )
 
 const (
 	// MaxFiles is the most logs that one history can have.
 	MaxFiles = 20_000
-
-	// The first range is small, so that the first rows are there at once.
-	firstRangeBytes = 128 << 10
-	// A browser takes as long to start reading a range as to deliver some MB of it.
-	// So the others are large, and shrink towards the end for the workers to finish together.
-	minRangeBytes, maxRangeBytes = 3 << 20, 48 << 20
-
-	// Another worker would take longer to open a file this small than this one to scan it.
-	smallFileBytes = 256 << 10
 
 	// inheritedSource stands for a relay log's source file until the range before has told it.
 	inheritedSource = "\x00"
@@ -86,33 +76,6 @@ func Build(ctx context.Context, inputs []Input, opts Options) (*Log, []Skipped, 
 	return b.snapshot(), skipped, err
 }
 
-// span is a range of one file.
-type span struct {
-	file     int
-	from, to int64
-}
-
-func (b *builder) spans(workers int) []span {
-	var spans []span
-	left := b.total
-	for i, f := range b.files {
-		for from := f.Log.Start; ; {
-			size := b.options.RangeBytes
-			if size == 0 && len(spans) == 0 {
-				size = firstRangeBytes
-			} else if size == 0 {
-				size = min(max(left/int64(2*workers), minRangeBytes), maxRangeBytes)
-			}
-			to := min(from+size, f.Log.Size)
-			spans, left = append(spans, span{i, from, to}), left-(to-from)
-			if from = to; to == f.Log.Size {
-				break
-			}
-		}
-	}
-	return spans
-}
-
 // run scans the ranges side by side, each from a guessed start, and keeps a
 // result only if the scan before it ends exactly there with nothing open. With
 // definitions to apply, event numbers must be exact, so nothing is guessed.
@@ -131,37 +94,29 @@ func (b *builder) run(ctx context.Context, defined *decode.Catalog) error {
 		return err
 	}
 	workers := pool.New(catalog, b.options.Threads, b.options.Remotes)
-	spans := b.spans(workers.Size())
-	use := func(i int, guessed *scanned) error { return b.advance(spans[i], guessed, exact) }
+	batches := b.batches(workers.Size())
+	use := func(i int, guessed []*scanned) error {
+		for n, s := range batches[i] {
+			if err := b.advance(s, guessed[n], exact); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	if defined != nil {
-		for i := range spans {
-			if err := use(i, &scanned{Start: -1}); err != nil {
+		for _, s := range slices.Concat(batches...) {
+			if err := b.advance(s, &scanned{Start: -1}, exact); err != nil {
 				return err
 			}
 		}
 	} else {
-		piece := func(i int) pool.Piece[scanRange] { return b.guess(spans[i]) }
-		if err := scanTask().Map(ctx, workers, len(spans), piece, use); err != nil {
+		piece := func(i int) pool.Piece[[]scanRange] { return b.guess(batches[i]) }
+		if err := scanTask().Map(ctx, workers, len(batches), piece, use); err != nil {
 			return err
 		}
 	}
 	b.complete = true
 	return nil
-}
-
-// guess plans the scan of a range, assuming that the file goes on as it starts.
-func (b *builder) guess(s span) pool.Piece[scanRange] {
-	f := b.files[s.file]
-	r := scanRange{From: decode.Mark{File: s.file, Point: stream.Start(f.Log), SourceFile: inheritedSource}, Until: s.to}
-	if s.from > f.Log.Start {
-		r.Guess = true
-		r.From.Point = stream.Point{Offset: s.from, Format: f.Format, Context: f.context}
-		if f.Format == nil || !f.readable {
-			r.Until = s.from
-		}
-	}
-	small := f.Log.Size <= smallFileBytes && b.options.RangeBytes == 0
-	return pool.Piece[scanRange]{Params: r, Local: small || !f.Log.Portable}
 }
 
 // advance indexes up to the end of a span, with its guessed result if that proves right.

@@ -60,6 +60,12 @@ func (r *TxnRankings) Add(t *decode.Txn) {
 	r.Duration.Add(t, t.Seconds())
 }
 
+// floors returns empty rankings that take only what would get into r.
+func (r *TxnRankings) floors() (empty TxnRankings) {
+	empty.Bytes.Floor, empty.Rows.Floor, empty.Duration.Floor = r.Bytes.Floor, r.Rows.Floor, r.Duration.Floor
+	return empty
+}
+
 // Merge adds the rankings of later transactions.
 func (r *TxnRankings) Merge(later *TxnRankings) {
 	r.Bytes.Merge(&later.Bytes)

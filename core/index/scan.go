@@ -25,6 +25,8 @@ type scanRange struct {
 	// Guess means that From is only an offset, after which a transaction's start is to be guessed.
 	Guess bool
 	Until int64
+	// Rankings starts those of the range. With floors, fewer transactions have to travel back.
+	Rankings TxnRankings
 }
 
 // carry is what a scan remembers of the open transaction, beyond what the decoder does.
@@ -63,8 +65,30 @@ type scanned struct {
 	LastType    uint8
 }
 
-func scanTask() pool.Task[decode.Catalog, scanRange, *scanned] {
-	return pool.Task[decode.Catalog, scanRange, *scanned]{Name: "scan", Run: scan}
+func scanTask() pool.Task[decode.Catalog, []scanRange, []*scanned] {
+	return pool.Task[decode.Catalog, []scanRange, []*scanned]{Name: "scan", Run: scanAll}
+}
+
+// scanAll scans one range, or several that are each a whole file.
+func scanAll(ctx context.Context, catalog *decode.Catalog, ranges []scanRange) ([]*scanned, error) {
+	var files []int
+	for _, r := range ranges {
+		files = append(files, r.From.File)
+	}
+	defer catalog.Preload(files)()
+	var results []*scanned
+	for _, r := range ranges {
+		result, err := scan(ctx, catalog, r)
+		if err != nil && len(results) > 0 && ctx.Err() == nil {
+			// The files before it count. The error comes again when this one is scanned for certain.
+			result, err = &scanned{Start: -1}, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, result)
+	}
+	return results, nil
 }
 
 // ScanTask is the indexing work, for a pool.Server to offer.
@@ -83,7 +107,7 @@ func scan(ctx context.Context, catalog *decode.Catalog, r scanRange) (*scanned, 
 		return &scanned{Start: -1}, d.Err()
 	}
 	s := newScanner(d, r.Carry)
-	s.Start = in.Offset()
+	s.Start, s.Rankings = in.Offset(), r.Rankings
 	for stop := false; !stop && d.Next(); {
 		s.add(&d.Event)
 		if s.size < blockBytes && in.Offset() < r.Until {

@@ -9,6 +9,8 @@ import (
 type Host struct {
 	// Open returns the file that a handle of an OpenRequest stands for.
 	Open func(handle string) (source.File, error)
+	// Preload is decode.Workshop's.
+	Preload func(handles []string) (release func())
 	// Remotes returns the other engines that can share the work.
 	Remotes func() []pool.Remote
 	// Breathe lets other requests in if it is time to, and is cheap otherwise.

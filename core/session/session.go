@@ -31,7 +31,7 @@ type Session struct {
 // New returns a session with no files.
 func New(host Host) *Session {
 	return &Session{
-		host: host, workshop: &decode.Workshop{Open: host.Open, Breathe: host.Breathe},
+		host: host, workshop: &decode.Workshop{Open: host.Open, Preload: host.Preload, Breathe: host.Breathe},
 		status: model.Status{State: model.StateEmpty}, cancel: func() {}, changed: make(chan struct{}),
 	}
 }

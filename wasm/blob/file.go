@@ -23,6 +23,7 @@ type Reader struct {
 	streams streams
 	pages   pages
 	last    *File
+	spare   js.Value // the buffer of the last Preload
 }
 
 // NewReader returns a Reader with nothing open.
@@ -44,12 +45,16 @@ type File struct {
 
 // Open wraps a JavaScript File.
 func (r *Reader) Open(file js.Value) *File {
-	f := &File{Name: file.Get("name").String(), Size: int64(file.Get("size").Float()), reader: r, blob: file}
+	f := r.wrap(file)
 	if r.last != nil {
 		r.last.next = f
 	}
 	r.last = f
 	return f
+}
+
+func (r *Reader) wrap(file js.Value) *File {
+	return &File{Name: file.Get("name").String(), Size: int64(file.Get("size").Float()), reader: r, blob: file}
 }
 
 // ReadAt implements io.ReaderAt.
@@ -82,12 +87,20 @@ func (f *File) fill(dst []byte, offset, until int64) error {
 	}
 	f.runEnd = end
 
+	if p, found := f.reader.pages.find(f, offset, end); found {
+		p.copyTo(dst, offset)
+		return nil
+	}
 	s := f.reader.streams.take(f, offset, end)
 	if s == nil && end-f.runStart >= streamThreshold {
 		s = f.reader.streams.open(f, offset, min(max(until, end), f.Size))
 	}
 	if s == nil {
-		return f.reader.pages.fill(f, dst, offset)
+		p, err := f.reader.pages.fetch(f, offset, end)
+		if err == nil {
+			p.copyTo(dst, offset)
+		}
+		return err
 	}
 	err := s.fill(dst, offset)
 	f.reader.streams.release(s, err == nil && end < s.limit)

@@ -35,25 +35,37 @@ type pages struct {
 	reader js.Value
 	recent []page
 	size   int64
+	held   []*[]page // by Preload
 }
 
-func (ps *pages) fill(file *File, dst []byte, offset int64) error {
-	end := offset + int64(len(dst))
-	holds := func(p page) bool { return p.start <= offset && end <= p.end && p.file.blob.Equal(file.blob) }
-	i := slices.IndexFunc(ps.recent, holds)
-	// If that fails, it may be for another file.
-	if i < 0 && end <= headSize && ps.read(endsFrom(file)...) == nil {
-		i = slices.IndexFunc(ps.recent, holds)
-	}
-	if i < 0 {
-		if err := ps.read(page{file: file, start: offset / pageSize * pageSize, end: min((end+pageSize-1)/pageSize*pageSize, file.Size)}); err != nil {
-			return err
-		}
-		i = 0
-	}
-	p := ps.recent[i]
+func (p *page) copyTo(dst []byte, offset int64) {
 	js.CopyBytesToGo(dst, p.data.Call("subarray", int(offset-p.start)))
-	return nil
+}
+
+// find returns a page that holds a file from start up to end.
+func (ps *pages) find(file *File, start, end int64) (*page, bool) {
+	for _, list := range append(slices.Clip(ps.held), &ps.recent) {
+		for i := range *list {
+			if p := &(*list)[i]; p.start <= start && end <= p.end && p.file.blob.Equal(file.blob) {
+				return p, true
+			}
+		}
+	}
+	return nil, false
+}
+
+// fetch reads a page that holds a file from start up to end.
+func (ps *pages) fetch(file *File, start, end int64) (*page, error) {
+	// If that fails, it may be for another file.
+	if end <= headSize && ps.read(endsFrom(file)...) == nil {
+		if p, found := ps.find(file, start, end); found {
+			return p, nil
+		}
+	}
+	if err := ps.read(page{file: file, start: start / pageSize * pageSize, end: min((end+pageSize-1)/pageSize*pageSize, file.Size)}); err != nil {
+		return nil, err
+	}
+	return &ps.recent[0], nil
 }
 
 // endsFrom lists the ends of a file and of the next few.
@@ -80,27 +92,47 @@ func (ps *pages) keep(p page) {
 // read fetches pages in one call, and keeps them.
 func (ps *pages) read(wanted ...page) error {
 	var data js.Value
-	var size int64
 	err := jsutil.Try(func() {
-		parts := make([]js.Value, len(wanted))
-		for i, p := range wanted {
-			parts[i], size = p.file.slice(p.start, p.end), size+p.end-p.start
-		}
-		whole := parts[0]
-		if len(parts) > 1 {
-			whole = js.Global().Get("Blob").New(jsutil.Array(parts...))
-		}
-		data = js.Global().Get("Uint8Array").New(ps.reader.Call("readAsArrayBuffer", whole))
+		data = js.Global().Get("Uint8Array").New(ps.reader.Call("readAsArrayBuffer", join(wanted)))
 	})
 	if err != nil {
 		return err
 	}
-	if int64(data.Length()) != size {
+	if int64(data.Length()) != sizeOf(wanted) {
 		return io.ErrUnexpectedEOF
 	}
+	divide(data, wanted)
 	for _, p := range wanted {
-		p.data, data = data.Call("subarray", 0, int(p.end-p.start)), data.Call("subarray", int(p.end-p.start))
 		ps.keep(p)
 	}
 	return nil
+}
+
+func sizeOf(wanted []page) (size int64) {
+	for _, p := range wanted {
+		size += p.end - p.start
+	}
+	return size
+}
+
+// join returns one Blob of the bytes of several pages.
+func join(wanted []page) js.Value {
+	parts := make([]js.Value, len(wanted))
+	for i, p := range wanted {
+		parts[i] = p.file.slice(p.start, p.end)
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return js.Global().Get("Blob").New(jsutil.Array(parts...))
+}
+
+// divide gives each page its part of what was read from their joined Blob.
+func divide(data js.Value, wanted []page) {
+	at := 0
+	for i := range wanted {
+		p := &wanted[i]
+		p.data = data.Call("subarray", at, at+int(p.end-p.start))
+		at += int(p.end - p.start)
+	}
 }

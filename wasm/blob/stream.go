@@ -12,7 +12,7 @@ import (
 
 const (
 	// bufferSize is what one read of a stream delivers.
-	bufferSize = 1 << 20
+	bufferSize = 2 << 20
 	// maxSkip is the gap that is cheaper to read through than to start anew.
 	maxSkip = 1 << 20
 	// maxIdleStreams bounds the streams kept in case their reader goes on.
@@ -43,21 +43,31 @@ func (s *stream) fill(dst []byte, offset int64) error {
 	return nil
 }
 
-func (s *stream) advance() error {
-	buffer := js.Global().Get("Uint8Array").New(s.chunk.Get("buffer"))
+func (s *stream) advance() (err error) {
 	// The read takes the buffer away, and gives it back only if it succeeds.
+	buffer := s.chunk.Get("buffer")
 	s.chunk = js.Undefined()
-	whole := jsutil.Object(jsutil.Fields{"min": js.ValueOf(min(bufferSize, s.limit-s.end))})
-	result, err := jsutil.Await(s.reader.Call("read", buffer, whole))
+	if s.chunk, err = readInto(s.reader, buffer, min(bufferSize, s.limit-s.end)); err == nil {
+		s.start, s.end = s.end, s.end+int64(s.chunk.Length())
+	}
+	return err
+}
+
+func byobReader(blob js.Value) js.Value {
+	return blob.Call("stream").Call("getReader", jsutil.Object(jsutil.Fields{"mode": js.ValueOf("byob")}))
+}
+
+// readInto waits for so many bytes, and returns a view of them. Older browsers may give fewer.
+func readInto(reader, buffer js.Value, size int64) (js.Value, error) {
+	view, whole := js.Global().Get("Uint8Array").New(buffer), jsutil.Object(jsutil.Fields{"min": js.ValueOf(size)})
+	result, err := jsutil.Await(reader.Call("read", view, whole))
 	if err != nil {
-		return err
+		return js.Undefined(), err
 	}
 	if result.Get("done").Bool() {
-		return io.ErrUnexpectedEOF
+		return js.Undefined(), io.ErrUnexpectedEOF
 	}
-	s.chunk = result.Get("value")
-	s.start, s.end = s.end, s.end+int64(s.chunk.Length())
-	return nil
+	return result.Get("value"), nil
 }
 
 // streams holds the streams that no read is using, oldest first.
@@ -84,9 +94,7 @@ func (ss *streams) open(file *File, offset, limit int64) *stream {
 	if chunk.IsUndefined() {
 		chunk = js.Global().Get("Uint8Array").New(bufferSize)
 	}
-	mode := jsutil.Object(jsutil.Fields{"mode": js.ValueOf("byob")})
-	reader := file.slice(offset, limit).Call("stream").Call("getReader", mode)
-	return &stream{file: file, reader: reader, chunk: chunk, start: offset, end: offset, limit: limit}
+	return &stream{file: file, reader: byobReader(file.slice(offset, limit)), chunk: chunk, start: offset, end: offset, limit: limit}
 }
 
 // release ends a read; keep says whether the stream has more to give.

@@ -54,7 +54,7 @@ func (c *Client) Close() {
 	close(c.closed)
 }
 
-// Share lets the worker and its pool open files, given as [handle, File] pairs.
+// Share lets the worker open files, given as [handle, File] pairs, in all later calls.
 func (c *Client) Share(pairs []js.Value) {
 	c.post("files", jsutil.Fields{"files": jsutil.Array(pairs...)})
 }

@@ -4,6 +4,7 @@ package page
 
 import (
 	"errors"
+	"runtime"
 	"syscall/js"
 
 	"github.com/vugu/vugu"
@@ -66,6 +67,8 @@ func (h *Host) Run(root vugu.Builder) error {
 		case <-h.changed:
 			answered := len(h.changes) > 0
 			h.applyChanges(lock)
+			// The requests that they start go out first, for the engine to work on during the render.
+			runtime.Gosched()
 			frame.request()
 			if outdated = true; early || !answered {
 				continue
