@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"math"
 	"net/http"
 	"time"
 
@@ -11,8 +12,9 @@ import (
 	"binlens/core/model"
 )
 
-// pollTime is the longest that a request waits for more matches before it answers with those so far.
-const pollTime = 50 * time.Millisecond
+// The longest that a request waits for more matches before it answers with those so far. Totals
+// are asked for again at once, and drawing each answer takes a processor from the search.
+const rowsPollTime, totalsPollTime = 50 * time.Millisecond, 200 * time.Millisecond
 
 func (s *server) routeFilter(mux *http.ServeMux) {
 	mux.Handle("GET /filter/help", answer(s, func(r *request) (model.FilterHelp, error) {
@@ -33,7 +35,7 @@ func (s *server) routeFilter(mux *http.ServeMux) {
 				return model.Search{}, err
 			}
 		}
-		found, err := s.poll(r, func(search.Result) bool { return false })
+		found, err := s.poll(r, 0)
 		return found.Search, err
 	}))
 }
@@ -56,14 +58,21 @@ func (s *server) search(ctx context.Context, r *request, enough func(search.Resu
 	return running.Await(ctx, enough)
 }
 
-// poll is search for a caller that will ask again. It answers at once when the first match turns up.
-func (s *server) poll(r *request, enough func(search.Result) bool) (search.Result, error) {
+// poll is search for a caller that will ask again, and wants so many matches or, for 0, only the totals.
+// It answers at once when the first match turns up.
+func (s *server) poll(r *request, wanted int64) (search.Result, error) {
 	// A search has no size until it has chosen its blocks.
 	before, err := s.search(r.ctx, r, func(found search.Result) bool { return found.Total > 0 })
 	if err != nil {
 		return before, err
 	}
-	ctx, cancel := context.WithTimeout(r.ctx, pollTime)
+	patience := rowsPollTime
+	if wanted == 0 {
+		patience, wanted = totalsPollTime, math.MaxInt64
+	}
+	ctx, cancel := context.WithTimeout(r.ctx, patience)
 	defer cancel()
-	return s.search(ctx, r, func(found search.Result) bool { return enough(found) || before.Events == 0 && found.Events > 0 })
+	return s.search(ctx, r, func(found search.Result) bool {
+		return found.Events >= wanted || before.Events == 0 && found.Events > 0
+	})
 }

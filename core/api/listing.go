@@ -34,7 +34,11 @@ func (r *request) listing() listing.Listing {
 func (s *server) eventPage(r *request) (model.Page[model.EventRow], error) {
 	l, from, count := r.listing(), r.number("from", 0), r.number("count", 0)
 	if spec := r.filter(); !spec.IsZero() {
-		found, err := s.poll(r, func(found search.Result) bool { return count > 0 && found.Events >= from+count })
+		var wanted int64
+		if count > 0 {
+			wanted = from + count
+		}
+		found, err := s.poll(r, wanted)
 		if err != nil {
 			return model.Page[model.EventRow]{}, err
 		}

@@ -23,6 +23,7 @@ type feeder struct {
 	data  []byte
 	from  int64
 	until int
+	last  int // the place that reach found
 }
 
 // feed gives bytes to the spans of the blocks from a place in the job on. One that gets none reads for itself.
@@ -57,9 +58,20 @@ func (f *feeder) read(at int) {
 	}
 	// After a failure the workers read for themselves, and report it.
 	data := make([]byte, to-from)
-	if n, _ := file.ReadAhead(data, from, to); n == len(data) {
+	if n, _ := file.ReadAhead(data, from, max(to, f.reach(at))); n == len(data) {
 		f.data, f.from = data, from
 	}
+}
+
+// reach returns how far the job goes on forwards without a gap from a place, so that one stream can serve that.
+func (f *feeder) reach(at int) int64 {
+	blocks := f.log.Blocks
+	for f.last = max(f.last, at); f.last+1 < len(f.blocks); f.last++ {
+		if n := f.blocks[f.last]; f.blocks[f.last+1] != n+1 || blocks[n+1].Start.File != blocks[n].Start.File {
+			break
+		}
+	}
+	return blocks[f.blocks[f.last]].EndOffset
 }
 
 // takes leaves out the blocks that share a compressed transaction, since each would get all of it.

@@ -10,8 +10,11 @@ import (
 )
 
 const (
-	// defaultPartBlocks is about 6 MB of events.
-	defaultPartBlocks = 16
+	// These are about 6 and 36 MB of events.
+	minPartBlocks, maxPartBlocks = 16, 96
+	// A part takes no more than this share of what is left, so that the workers finish together.
+	// It does not follow their number, on which no result may depend.
+	lastParts = 8
 	// Every worker has to unpack all of a compressed transaction for itself, so
 	// in a large one more than a few cost memory and gain little.
 	largePayloadBytes = 32 << 20
@@ -53,6 +56,17 @@ func (j Job[P, R]) task() pool.Task[decode.Catalog, work[P], R] {
 // Task returns the job for a pool.Server to offer.
 func (j Job[P, R]) Task() pool.Servable[decode.Catalog] { return j.task() }
 
+// parts starts small, for quick first results, and grows, since a browser is slow to start each read.
+func (j Job[P, R]) parts(blocks []int) [][]int {
+	parts := [][]int{blocks[:1]}
+	for done := 1; done < len(blocks); {
+		left := len(blocks) - done
+		size := min(cmp.Or(j.PartBlocks, max(min(2*done, left/lastParts, maxPartBlocks), minPartBlocks)), left)
+		parts, done = append(parts, blocks[done:done+size]), done+size
+	}
+	return parts
+}
+
 // Each runs the job over the blocks, which may be in any order, a part at a
 // time on every worker. It passes the results to use in that order, with the
 // number of blocks done. The first part is one block, so that it is quick.
@@ -64,12 +78,11 @@ func (j Job[P, R]) Each(ctx context.Context, l *Log, blocks []int, params P, use
 	if slices.ContainsFunc(blocks, func(n int) bool { return l.Blocks[n].Start.Point.Inner > largePayloadBytes }) {
 		j.MaxHeld = largePayloadHeld
 	}
-	size := cmp.Or(j.PartBlocks, defaultPartBlocks)
-	parts := slices.AppendSeq([][]int{blocks[:1]}, slices.Chunk(blocks[1:], size))
+	parts := j.parts(blocks)
 	reader := feeder{log: l, blocks: blocks}
 	piece := func(i int) pool.Piece[work[P]] {
 		spans := l.spans(parts[i])
-		if i > 0 && size*blockBytes <= maxFedBytes {
+		if size := j.PartBlocks; i > 0 && size > 0 && size*blockBytes <= maxFedBytes {
 			reader.feed(spans, 1+(i-1)*size)
 		}
 		local := slices.ContainsFunc(parts[i], func(n int) bool { return !l.Files[l.Blocks[n].Start.File].Log.Portable })

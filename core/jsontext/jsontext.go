@@ -4,13 +4,17 @@ package jsontext
 
 import (
 	"encoding/binary"
+	"encoding/hex"
 	"slices"
+	"strings"
+
+	"binlens/core/wire"
 )
 
 const (
 	wordSize = 8
-	// room holds a word of the longest escapes, such as \u0001.
-	room = 64
+	// A stretch of the longest escapes, such as \u0001, takes under 256 bytes. A word is written for each.
+	stretch, room = 40, 256 + wordSize
 )
 
 // isPlain reports whether none of a word's bytes needs an escape.
@@ -29,7 +33,7 @@ func EscapeTail(dst []byte, start int) []byte {
 		start += wordSize
 	}
 	for ; start < len(dst); start++ {
-		if c := dst[start]; c < ' ' || c == '"' || c == '\\' {
+		if spellings[dst[start]]>>56 > 1 {
 			end := len(dst)
 			dst = appendEscaped(dst, dst[start:])
 			return append(dst[:start], dst[end:]...)
@@ -39,35 +43,34 @@ func EscapeTail(dst []byte, start int) []byte {
 }
 
 func appendEscaped(dst, text []byte) []byte {
-	// The letter that follows the backslash, for each control character.
-	const letters, digits = "uuuuuuuubtnufruuuuuuuuuuuuuuuuuu", "0123456789abcdef"
 	for len(text) > 0 {
-		if cap(dst)-len(dst) < room {
-			dst = slices.Grow(dst, len(text)+room)
+		for len(text) >= wordSize && isPlain(binary.LittleEndian.Uint64(text)) {
+			dst, text = binary.LittleEndian.AppendUint64(dst, binary.LittleEndian.Uint64(text)), text[wordSize:]
 		}
-		out, n := (*[room]byte)(dst[len(dst):cap(dst)]), uint(0)
-		some := text[:min(len(text), wordSize)]
-		if text = text[len(some):]; len(some) == wordSize && isPlain(binary.LittleEndian.Uint64(some)) {
-			dst = binary.LittleEndian.AppendUint64(dst, binary.LittleEndian.Uint64(some))
-			continue
-		}
+		// Escapes come at any distance, so a branch for each would mostly be mispredicted.
+		some := text[:min(len(text), stretch)]
+		dst = slices.Grow(dst, room)
+		out, n := (*[room]byte)(dst[len(dst):cap(dst)]), uint8(0)
 		for _, c := range some {
-			// Quotes come at any distance in documents, so a branch for them would mostly be mispredicted.
-			switch out[n%room] = '\\'; {
-			case c >= ' ':
-				n += uint(backslashes[c])
-			case letters[c] == 'u':
-				*(*[4]byte)(out[n+1:]) = [4]byte{'u', '0', '0', digits[c>>4]}
-				n, c = n+5, digits[c&15]
-			default:
-				n, c = n+1, letters[c]
-			}
-			out[n%room] = c
-			n++
+			binary.LittleEndian.PutUint64(out[n:], spellings[c])
+			n += uint8(spellings[c] >> 56)
 		}
-		dst = dst[:len(dst)+int(n)]
+		dst, text = dst[:len(dst)+int(n)], text[len(some):]
 	}
 	return dst
 }
 
-var backslashes = [256]uint8{'"': 1, '\\': 1}
+// spellings holds how each byte is written, with the length of that in the top byte.
+var spellings = func() (all [256]uint64) {
+	const escaped, letters = "\b\t\n\f\r\"\\", `btnfr"\`
+	for c := range all {
+		text := []byte{byte(c)}
+		if i := strings.IndexByte(escaped, byte(c)); i >= 0 {
+			text = []byte{'\\', letters[i]}
+		} else if c < ' ' {
+			text = hex.AppendEncode([]byte(`\u00`), text)
+		}
+		all[c] = wire.Uint(text) | uint64(len(text))<<56
+	}
+	return all
+}()

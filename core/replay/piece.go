@@ -16,12 +16,7 @@ import (
 	"binlens/core/sqltext"
 )
 
-const (
-	// surveyBlocks is more than a part that is written, since a survey keeps no output.
-	surveyBlocks = 16
-
-	none = -1 // no transaction or event
-)
+const none = -1 // no transaction or event
 
 // task is what a worker is asked to do with a part.
 type task struct {
@@ -97,8 +92,8 @@ func runPart(ctx context.Context, part *index.Part, t task) ([]piece, error) {
 // each passes the pieces of the selection to use, in order.
 func (p *Plan) each(ctx context.Context, survey bool, use func(*piece) error) error {
 	t, j := task{p.opts, survey, p.quiet}, job()
-	if survey {
-		j.PartBlocks, j.MaxHeld = surveyBlocks, 0
+	if survey { // which keeps no output
+		j.PartBlocks, j.MaxHeld = 0, 0
 	}
 	return j.Each(ctx, p.log, p.blocks, t, func(pieces []piece, _ int) error {
 		for len(pieces) > 0 {

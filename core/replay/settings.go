@@ -124,13 +124,15 @@ func (c *statementSettings) read(f *event.Format, q *event.QueryEvent) error {
 	if f == c.format && bytes.Equal(c.status, q.Status) {
 		return c.err
 	}
-	collations := c.vars.CharsetCollations
+	last, collations := c.vars.Settings, c.vars.CharsetCollations
 	c.vars, c.err = q.Vars()
 	if f != c.format || !slices.Equal(collations, c.vars.CharsetCollations) {
-		c.spelt = map[event.Settings]*settings{}
+		c.settings, c.spelt = nil, map[event.Settings]*settings{}
+	} else if last != c.vars.Settings {
+		c.settings = c.spelt[c.vars.Settings]
 	}
 	c.format, c.status = f, append(c.status[:0], q.Status...)
-	if c.settings = c.spelt[c.vars.Settings]; c.settings == nil {
+	if c.settings == nil {
 		c.settings = settingsOf(f, &c.vars.Settings, c.vars.CharsetCollations)
 		c.spelt[c.vars.Settings] = c.settings
 	}

@@ -16,8 +16,12 @@ func (v *Value) MayLackSQL() bool {
 		signed, _ := integers(v.Raw)
 		return signed < 0 && c.Sign == SignUnknown
 	case c.Type == TypeJSON:
-		doc, err := jsonb.Parse(v.Raw)
-		return err != nil || hasRareType(doc)
+		rare := false
+		_, err := jsonb.ParseNoting(v.Raw, func(fieldType uint8) {
+			t := Type(fieldType)
+			rare = rare || t != TypeDecimal && t != TypeDate && t != TypeDatetime
+		})
+		return err != nil || rare
 	}
 	return v.mayBePadded()
 }
@@ -25,20 +29,4 @@ func (v *Value) MayLackSQL() bool {
 // mayBePadded reports whether the log may have dropped zero bytes that the server holds.
 func (v *Value) mayBePadded() bool {
 	return v.Col.Charset == nil && v.Col.Type == TypeChar && len(v.Raw) < v.Col.Length
-}
-
-func hasRareType(n jsonb.Node) bool {
-	switch n.Kind {
-	case jsonb.Object, jsonb.Array:
-		m := n.Members()
-		for m.Next() {
-			if hasRareType(m.Value) {
-				return true
-			}
-		}
-	case jsonb.Opaque:
-		t := Type(n.FieldType())
-		return t != TypeDecimal && t != TypeDate && t != TypeDatetime
-	}
-	return false
 }

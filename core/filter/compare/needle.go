@@ -85,25 +85,40 @@ func (n *Needle) Same(o *Needle) bool {
 
 // In reports whether the needle is in b.
 func (n *Needle) In(b []byte) bool {
-	const ones, caseBits, topBits = 0x0101010101010101, 0x2020202020202020, 0x8080808080808080
 	for _, p := range n.probes {
-		// Eight places are probed at a time.
-		first, later, i := uint64(p.first)*ones, uint64(p.later)*ones, 0
-		for ; i+p.distance+8 <= len(b); i += 8 {
-			x := ((binary.LittleEndian.Uint64(b[i:]) | caseBits) ^ first) | ((binary.LittleEndian.Uint64(b[i+p.distance:]) | caseBits) ^ later)
-			for hits := (x - ones) &^ x & topBits; hits != 0; hits &= hits - 1 {
-				if n.starts(b[i+bits.TrailingZeros64(hits)/8:]) {
-					return true
-				}
-			}
-		}
-		for ; i+p.distance < len(b); i++ {
-			if b[i]|caseBit == p.first && n.starts(b[i:]) {
+		for i := p.skip(b, 0); i+p.distance < len(b); i = p.skip(b, i+1) {
+			if n.starts(b[i:]) {
 				return true
 			}
 		}
 	}
 	return len(n.text) == 0
+}
+
+// skip returns the first place from i on where the probe fits, or one too near the end of b for it.
+func (p probe) skip(b []byte, i int) int {
+	const ones, caseBits, topBits, stride = 0x0101010101010101, 0x2020202020202020, 0x8080808080808080, 32
+	first, later := uint64(p.first)*ones, uint64(p.later)*ones
+	// Eight places are probed at a time. The lowest bit of the result is in the byte of the first that fits.
+	hits := func(a, b []byte) uint64 {
+		x := (binary.LittleEndian.Uint64(a) | caseBits ^ first) | (binary.LittleEndian.Uint64(b) | caseBits ^ later)
+		return (x - ones) &^ x & topBits
+	}
+	for ; i+p.distance+stride <= len(b); i += stride {
+		x, y := (*[stride]byte)(b[i:]), (*[stride]byte)(b[i+p.distance:])
+		if hits(x[:], y[:])|hits(x[8:], y[8:])|hits(x[16:], y[16:])|hits(x[24:], y[24:]) != 0 {
+			break
+		}
+	}
+	for ; i+p.distance+8 <= len(b); i += 8 {
+		if found := hits(b[i:], b[i+p.distance:]); found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	for i+p.distance < len(b) && b[i]|caseBit != p.first {
+		i++
+	}
+	return i
 }
 
 func (n *Needle) starts(b []byte) bool {

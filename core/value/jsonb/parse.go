@@ -23,7 +23,10 @@ var storedNull = []byte{literal, 0}
 
 // Parse checks a whole document and returns its top value. No bytes at all are
 // the JSON null, which is what a NOT NULL column holds when given nothing.
-func Parse(doc []byte) (Node, error) {
+func Parse(doc []byte) (Node, error) { return ParseNoting(doc, func(uint8) {}) }
+
+// ParseNoting is Parse that also tells the FieldType of each Opaque in the document.
+func ParseNoting(doc []byte, note func(fieldType uint8)) (Node, error) {
 	if len(doc) == 0 {
 		doc = storedNull
 	}
@@ -31,7 +34,7 @@ func Parse(doc []byte) (Node, error) {
 	if !n.cut(doc[0], doc[1:]) {
 		return Node{}, ErrMalformed
 	}
-	if err := n.check(0); err != nil {
+	if err := n.check(0, note); err != nil {
 		return Node{}, err
 	}
 	return n, nil
@@ -77,17 +80,18 @@ func (n *Node) measure(offset int) int {
 	return offset + width + int(length)
 }
 
-func (n *Node) check(depth int) error {
+func (n *Node) check(depth int, note func(uint8)) error {
 	ok := true
 	switch n.Kind {
 	case Object, Array:
-		return n.checkMembers(depth)
+		return n.checkMembers(depth, note)
 	case String:
 		ok = utf8.Valid(n.Bytes())
 	case Double:
 		ok = !math.IsNaN(n.Double()) && !math.IsInf(n.Double(), 0)
 	case Opaque:
 		ok = n.opaqueIsSound()
+		note(n.FieldType())
 	}
 	if !ok {
 		return ErrMalformed
@@ -97,7 +101,7 @@ func (n *Node) check(depth int) error {
 
 // checkMembers also sees that the members together fit in their container.
 // Members that shared their bytes could make a short document endless.
-func (n Node) checkMembers(depth int) error {
+func (n Node) checkMembers(depth int, note func(uint8)) error {
 	if depth >= MaxDepth {
 		return ErrTooDeep
 	}
@@ -109,7 +113,7 @@ func (n Node) checkMembers(depth int) error {
 		if room < 0 || !utf8.Valid(m.Key) {
 			return ErrMalformed
 		}
-		if err := m.Value.check(depth + 1); err != nil {
+		if err := m.Value.check(depth+1, note); err != nil {
 			return err
 		}
 	}
