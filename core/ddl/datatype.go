@@ -179,9 +179,9 @@ func (p *parser) typeArguments(t *Type, name string) {
 		}
 	case t.Family == Char, t.Family == Varchar:
 		t.Length = n
-	case t.Family == Integer:
+	case t.Family == Integer, t.Family == Year && n == shortYearWidth:
 		t.Width = min(n, maxWidth)
-	case n == 0, t.Family == Year: // a default, or a display width
+	case n == 0, t.Family == Year: // a default
 	case name == "text" || name == "blob":
 		t.Size, t.Length = 0, n
 	default:

@@ -50,7 +50,7 @@ type Type struct {
 	Scale      int // digits after the point
 	Unsigned   bool
 	Zerofill   bool
-	Width      int // of an Integer, as written; 0 for the default
+	Width      int // of an Integer or a YEAR(2), as written; 0 for the default
 	Compressed bool
 	JSON       bool    // a Text that holds JSON, in MySQL's binary form or as MariaDB's text
 	Shape      string  // of a Geometry: "point", ...
@@ -87,6 +87,11 @@ func (t *Type) PaddedWidth() int {
 	}
 	return 0
 }
+
+// IsShortYear reports whether the type is a YEAR(2), which stores whole years and shows their last digits.
+func (t *Type) IsShortYear() bool { return t.Family == Year && t.Width == shortYearWidth }
+
+const shortYearWidth = 2
 
 // maxWidth is the most that servers allow for a display width.
 const maxWidth = 255
@@ -133,6 +138,8 @@ func (t *Type) arguments() string {
 		args = []string{strconv.Itoa(t.Length), strconv.Itoa(t.Scale)}
 	case t.Family == Char, t.Family == Varchar, t.Family == Bit, t.Family == Vector:
 		args = []string{strconv.Itoa(t.Length)}
+	case t.IsShortYear():
+		args = []string{strconv.Itoa(t.Width)}
 	case t.Scale > 0:
 		args = []string{strconv.Itoa(t.Scale)}
 	case len(t.Labels) == 0:

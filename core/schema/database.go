@@ -23,7 +23,10 @@ type database struct {
 }
 
 func (b *builder) env(db string) tabledef.Env {
-	return tabledef.Env{MariaDB: b.now.MariaDB, Charset: b.database(db).charset, Collation: b.database(db).collation, LegacyTimestamps: b.now.LegacyTimestamps}
+	return tabledef.Env{
+		MariaDB: b.now.MariaDB, Charset: b.database(db).charset, Collation: b.database(db).collation, LegacyTimestamps: b.now.LegacyTimestamps,
+		Client: charset.ByCollationID(b.now.ClientCollation), Connection: charset.ByCollationID(b.now.ConnectionCollation),
+	}
 }
 
 func (b *builder) database(name string) *database {

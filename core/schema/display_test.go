@@ -1,6 +1,7 @@
 package schema_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
@@ -25,6 +26,10 @@ func TestNumbersAreShownAsSelectShowsThem(t *testing.T) {
 		db := dbtest.Start(t, in)
 		db.Exec("CREATE DATABASE d", "USE d")
 		var want []string
+		types := maps.Clone(types)
+		if in.MariaDB {
+			types["YEAR(2)"] = "1969 2069 2000 1901 2155 7"
+		}
 		for name, numbers := range types {
 			for number := range strings.FieldsSeq(numbers) {
 				db.Exec("DROP TABLE IF EXISTS t", "CREATE TABLE t (n "+name+")", "INSERT INTO t VALUES ("+number+")")

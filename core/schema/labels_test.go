@@ -46,6 +46,40 @@ func TestLabelsLoseWhatTheirCharacterSetLacks(t *testing.T) {
 	})
 }
 
+func TestLabelsPassThroughTheConnectionsCharacterSet(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, in dbtest.Install) {
+		db := dbtest.Start(t, in)
+		db.Exec("SET sql_mode = ''", "CREATE DATABASE d", "USE d")
+		var want, cases []string
+		for _, client := range []string{"utf8mb4", "latin1", "binary"} {
+			for _, connection := range []string{"utf8mb4", "utf8mb3", "latin1", "ascii", "utf16", "binary"} {
+				for _, column := range []string{"utf8mb4", "latin1", "koi8r", "ucs2", "binary"} {
+					for _, label := range []string{"ab", "éЖ"} {
+						db.Exec("DROP TABLE IF EXISTS t", "SET character_set_client = "+client+", character_set_connection = "+connection)
+						refused := db.Server.Exec("CREATE TABLE t (a ENUM('" + label + "') CHARSET " + column + ")")
+						if db.Exec("SET NAMES utf8mb4"); refused == nil {
+							db.Exec("INSERT INTO t VALUES (1)")
+							want, cases = append(want, db.Value("SELECT a FROM t")), append(cases, strings.Join([]string{label, client, connection, column}, " "))
+						}
+					}
+				}
+			}
+		}
+		seen := 0
+		inserted(t, db.FlushLogs(), func(v *value.Value) {
+			// Only bytes that are kept as they are may stay unknown.
+			text, reading := v.AppendText(nil)
+			if string(text) != want[seen] && (reading != value.UnknownLabels || !strings.Contains(cases[seen], "binary")) {
+				t.Errorf("%s: got %q (%v), want %q", cases[seen], text, reading, want[seen])
+			}
+			seen++
+		})
+		if seen != len(want) || seen < 100 {
+			t.Errorf("%d of %d values are in the log", seen, len(want))
+		}
+	})
+}
+
 func TestLabelsThatADumpGarblesAreStoredAgain(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, in dbtest.Install) {
 		db := dbtest.Start(t, in)

@@ -94,7 +94,7 @@ func complete(col *value.Column, t *ddl.Type) {
 	if t.Family != ddl.Unknown && col.Type.IsOldTemporal() {
 		col.Scale, col.FractionKnown = t.Scale, true
 	}
-	col.Display.Width = t.PaddedWidth()
+	col.Display.Width, col.Display.ShortYear = t.PaddedWidth(), t.IsShortYear()
 	if t.Family == ddl.Float && t.Length > 0 {
 		col.Display.Fixed, col.Display.Decimals = true, min(t.Scale, maxFloatDecimals)
 	}

@@ -23,8 +23,9 @@ type Statement struct {
 	SQLMode uint64
 	// ServerCollation gives a new database its character set; 0 is unknown.
 	// DatabaseCollation is a session variable, which new tables do not heed.
-	ServerCollation, DatabaseCollation int
-	LegacyTimestamps                   bool // explicit_defaults_for_timestamp was off
+	ServerCollation, DatabaseCollation   int
+	ClientCollation, ConnectionCollation int
+	LegacyTimestamps                     bool // explicit_defaults_for_timestamp was off
 
 	MariaDB   bool
 	Version   int
@@ -59,6 +60,7 @@ func ReadStatement(f *event.Format, data []byte) (Statement, bool) {
 		Time: event.ParseHeader(data).Time, Thread: query.ThreadID, ErrorCode: query.ErrorCode,
 		DB: decode(query.DB, nil), SQL: decode(query.SQL, vars.Client()),
 		SQLMode: vars.SQLMode, ServerCollation: vars.ServerCollation, DatabaseCollation: vars.DatabaseCollation,
+		ClientCollation: vars.ClientCharset, ConnectionCollation: vars.ConnectionCollation,
 		LegacyTimestamps: !explicit && (f.MariaDB || vars.Has(event.VarExplicitDefaults) || f.Version < mysqlLogsExplicitTimestamp),
 		MariaDB:          f.MariaDB, Version: f.Version, Atomic: vars.Has(event.VarDDLXID),
 	}, true

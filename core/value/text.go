@@ -68,7 +68,7 @@ func (v *Value) appendText(dst []byte, displayed bool) ([]byte, Reading) {
 	if v.State != Present {
 		return v.appendAbsent(dst)
 	}
-	if displayed && (v.Col.Display.Width > 0 || v.Col.Display.Fixed) {
+	if d := &v.Col.Display; displayed && (d.Width > 0 || d.Fixed || d.ShortYear) {
 		return v.appendDisplayed(dst)
 	}
 	ok := false

@@ -156,7 +156,12 @@ func numberTest(c *value.Column, op Operator, l *Literal) Test {
 		return floatTest(c, op, &l.number)
 	case value.TypeDecimal:
 		return decimalTest(c, op, &l.number)
-	case value.TypeBit, value.TypeYear, value.TypeEnum, value.TypeSet:
+	case value.TypeYear:
+		if c.Display.ShortYear && n.magnitude < 100 {
+			return Test{Judge: func(v *value.Value) Truth { return op.truth(n.orderOf(false, v.Ordinal()%100)) }}
+		}
+		fallthrough
+	case value.TypeBit, value.TypeEnum, value.TypeSet:
 		return Test{Judge: func(v *value.Value) Truth { return op.truth(n.orderOf(false, v.Ordinal())) }}
 	}
 	return integerTest(c, op, n)

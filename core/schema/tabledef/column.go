@@ -2,8 +2,6 @@ package tabledef
 
 import (
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"binlens/core/charset"
 	"binlens/core/ddl"
@@ -53,7 +51,7 @@ func (t *Table) define(declared ddl.Column, c *ddl.Changes, env Env) *Column {
 	if col.Type.Family == ddl.Text && col.Type.Size == 0 && col.Type.Length > 0 && col.Encoding != nil {
 		col.Type.Size = textSize(int64(col.Type.Length) * int64(col.Encoding.MaxBytes))
 	}
-	col.Type.Labels = storedLabels(col.Type.Labels, col.Encoding)
+	col.Type.Labels = env.storedLabels(col.Type.Labels, col.Encoding)
 	return col
 }
 
@@ -64,37 +62,6 @@ func textSize(n int64) int {
 		size++
 	}
 	return size
-}
-
-// storedLabels decodes the labels given as bytes. As servers do, it drops trailing spaces, and characters that cs lacks become ?.
-func storedLabels(labels []ddl.Label, cs *charset.Charset) []ddl.Label {
-	labels = slices.Clone(labels)
-	for i := range labels {
-		label := &labels[i]
-		if label.Raw && cs != nil {
-			if text, ok := cs.AppendUTF8(nil, []byte(label.Text)); ok {
-				*label = ddl.Label{Text: string(text)}
-			}
-		} else if cs != nil {
-			label.Text = cs.Stored(label.Text)
-		}
-		if cs != charset.Binary {
-			label.Text = strings.TrimRight(label.Text, " ")
-		}
-	}
-	return labels
-}
-
-// Labels returns the members of an ENUM or SET, or nil if any is unknown.
-func (c *Column) Labels() []string {
-	var labels []string
-	for _, label := range c.Type.Labels {
-		if label.Raw || strings.ContainsRune(label.Text, utf8.RuneError) {
-			return nil
-		}
-		labels = append(labels, label.Text)
-	}
-	return labels
 }
 
 // converts reports whether CONVERT TO CHARACTER SET applies to the column.
@@ -116,18 +83,6 @@ func (c *Column) convert(to *charset.Charset, collation string) {
 		c.Type.Labels = reinterpreted(c.Type.Labels, c.Encoding, to)
 	}
 	c.Encoding, c.Collation = to, collation
-}
-
-// reinterpreted makes unknown the labels that a conversion may garble: servers keep their bytes, not their characters.
-func reinterpreted(labels []ddl.Label, from, to *charset.Charset) []ddl.Label {
-	keepsASCII := (from == nil || from.ASCII) && (to == nil || to.ASCII)
-	labels = slices.Clone(labels)
-	for i, label := range labels {
-		if !keepsASCII || charset.ASCIIPrefix([]byte(label.Text)) < len(label.Text) || strings.Contains(label.Text, "\x00") {
-			labels[i] = ddl.Label{Text: "?", Raw: true}
-		}
-	}
-	return labels
 }
 
 // promoteTimestamp gives the first TIMESTAMP its automatic ON UPDATE, if it was just defined and asks for nothing else.

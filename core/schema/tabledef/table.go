@@ -48,6 +48,8 @@ type Env struct {
 	Charset          *charset.Charset // of the database; nil when unknown
 	Collation        string           // of the database, as in Table
 	LegacyTimestamps bool             // explicit_defaults_for_timestamp is off
+	// Client and Connection are the session's character sets, or nil to take quoted text as it reads.
+	Client, Connection *charset.Charset
 }
 
 // Create returns the table that s makes. Source is the table that its query reads, if that is known.
