@@ -11,6 +11,7 @@ var context = {
   pool: [],
   /** @type {ArrayBufferLike[]} */
   usedChunks: [],
+  lastInput: -Infinity,
 };
 
 /**

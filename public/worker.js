@@ -13,6 +13,7 @@
  */
 /** @typedef {{type: "more", id: number, used: ArrayBuffer[]} | {type: "cancel", id: number}} Control */
 /** @typedef {{type: "files", files: [handle: string, file: File][]}} Files */
+/** @typedef {{type: "input"}} Input */
 /** @typedef {{credit: number, wake: () => void}} Flow */
 
 const chunkSize = 1 << 20; // as in wasm/link
@@ -33,7 +34,7 @@ self.onmessage = ({ data: { module, port, pool } }) => {
 
 /**
  * @param {MessagePort} port
- * @param {Call | Control | Files} message
+ * @param {Call | Control | Files | Input} message
  */
 function receive(port, message) {
   switch (message.type) {
@@ -47,6 +48,9 @@ function receive(port, message) {
     case "cancel":
       context.binding.cancel(String(message.id));
       grant(message.id, Infinity);
+      break;
+    case "input":
+      context.lastInput = performance.now();
       break;
     case "files":
       for (const [handle, file] of message.files) context.files.set(handle, file);

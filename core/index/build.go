@@ -23,13 +23,20 @@ const (
 type Options struct {
 	Workshop *decode.Workshop
 	Remotes  []pool.Remote
-	Threads  int // 0 for one on each processor
+	InUse    func() bool // see pool.Pool
+	Threads  int         // 0 for one on each processor
 	Keys     source.Keys
 	Dumps    []*schema.Dump
 	// RangeBytes is how much of a file one worker scans at a time. 0 is the default.
 	RangeBytes int64
 	// Progress, if set, is told of each range. It can take a snapshot of what is indexed so far.
 	Progress func(done, total int64, snapshot func() *Log)
+}
+
+func (o Options) pool(catalog *decode.Catalog) *pool.Pool[decode.Catalog] {
+	workers := pool.New(catalog, o.Threads, o.Remotes)
+	workers.InUse = o.InUse
+	return workers
 }
 
 // Skipped is an input that is not part of the history.
@@ -93,7 +100,7 @@ func (b *builder) run(ctx context.Context, defined *decode.Catalog) error {
 		}
 		return err
 	}
-	workers := pool.New(catalog, b.options.Threads, b.options.Remotes)
+	workers := b.options.pool(catalog)
 	batches := b.batches(workers.Size())
 	use := func(i int, guessed []*scanned) error {
 		for n, s := range batches[i] {
@@ -166,6 +173,6 @@ func (l *Log) WithDumps(dumps []*schema.Dump) *Log {
 	next, catalog := *l, *l.Catalog
 	catalog.Dumps, next.options.Dumps = slices.Clone(dumps), dumps
 	next.options.Workshop.Attach(&catalog)
-	next.Catalog, next.workers = &catalog, pool.New(&catalog, l.options.Threads, l.options.Remotes)
+	next.Catalog, next.workers = &catalog, l.options.pool(&catalog)
 	return &next
 }

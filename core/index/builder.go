@@ -9,7 +9,6 @@ import (
 	"binlens/core/event"
 	"binlens/core/gtid"
 	"binlens/core/model"
-	"binlens/core/pool"
 	"binlens/core/schema"
 	"binlens/core/stream"
 )
@@ -216,9 +215,9 @@ func (b *builder) snapshot() *Log {
 	}
 	catalog := &decode.Catalog{Files: b.catalogFiles(), Keys: b.options.Keys, Statements: slices.Clone(b.statements)}
 	catalog.Unsettled, catalog.Undone = b.fates.snapshot(b.at)
-	var remotes []pool.Remote
+	workers := Options{Threads: b.options.Threads}
 	if b.complete {
-		catalog.Dumps, remotes = b.options.Dumps, b.options.Remotes
+		catalog.Dumps, workers = b.options.Dumps, b.options
 		l.Timeline, l.MassChanges = b.histogram.Timeline(), b.massChanges.Items
 		l.ByBytes, l.ByRows, l.ByDuration = b.rankings.Bytes.Items, b.rankings.Rows.Items, b.rankings.Duration.Items
 		l.PreparedXA = b.fates.neverDecided
@@ -229,6 +228,6 @@ func (b *builder) snapshot() *Log {
 		}
 	}
 	b.options.Workshop.Attach(catalog)
-	l.Catalog, l.workers = catalog, pool.New(catalog, b.options.Threads, remotes)
+	l.Catalog, l.workers = catalog, workers.pool(catalog)
 	return l
 }

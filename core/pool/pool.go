@@ -19,6 +19,8 @@ const (
 	spareResults = 4
 	// While remotes work, this engine stays free that long to get the first result on screen.
 	firstResultPause = 120 * time.Millisecond
+	// And for as long as the user is at work, which it checks this often.
+	inUsePause = 20 * time.Millisecond
 )
 
 // Remote is another engine. Call hands the body to its Server.
@@ -47,6 +49,10 @@ type Piece[P any] struct {
 
 // Pool is a set of workers that share one environment.
 type Pool[E any] struct {
+	// InUse, if set, reports whether the user is at work. The pieces are then left to
+	// the remotes, if there are any, which frees a processor for the screen.
+	InUse func() bool
+
 	env     *E
 	threads int
 	links   []*link[E]
@@ -111,18 +117,13 @@ func (t Task[E, P, R]) Map(ctx context.Context, p *Pool[E], n int, piece func(i 
 
 	for range calls {
 		for _, l := range p.links {
-			workers.Go(func() { t.work(ctx, p.env, l, orders) })
+			workers.Go(func() { t.work(ctx, p, l, orders) })
 		}
 	}
 	for range p.threads {
 		workers.Go(func() {
-			if len(p.links) > 0 {
-				select {
-				case <-time.After(firstResultPause):
-				case <-ctx.Done():
-				}
-			}
-			t.work(ctx, p.env, nil, orders)
+			p.holdBack(ctx, firstResultPause)
+			t.work(ctx, p, nil, orders)
 		})
 	}
 	var waiting []chan result[R]
@@ -145,12 +146,24 @@ func (t Task[E, P, R]) Map(ctx context.Context, p *Pool[E], n int, piece func(i 
 	return ctx.Err()
 }
 
-func (t Task[E, P, R]) work(ctx context.Context, env *E, l *link[E], orders <-chan order[P, R]) {
+// holdBack keeps this engine free for a time, and then until the user rests.
+func (p *Pool[E]) holdBack(ctx context.Context, pause time.Duration) {
+	for ; len(p.links) > 0 && ctx.Err() == nil && (pause > 0 || p.InUse != nil && p.InUse()); pause = 0 {
+		select {
+		case <-time.After(max(pause, inUsePause)):
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (t Task[E, P, R]) work(ctx context.Context, p *Pool[E], l *link[E], orders <-chan order[P, R]) {
 	for o := range orders {
-		value, err := t.runOn(ctx, env, l, o.piece)
+		value, err := t.runOn(ctx, p.env, l, o.piece)
 		o.done <- result[R]{value, err}
 		// With one thread, the results would otherwise wait until the orders run out.
-		runtime.Gosched()
+		if runtime.Gosched(); l == nil {
+			p.holdBack(ctx, 0)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -88,5 +89,25 @@ func TestARemoteErrorKeepsItsType(t *testing.T) {
 	err := task.Map(t.Context(), p, 100, counting, func(i, _ int) error { last = i; return nil })
 	if !errors.Is(err, errSeven) || last != 6 {
 		t.Fatalf("error %v after piece %d", err, last)
+	}
+}
+
+func TestPiecesAreLeftToRemotesWhileTheUserIsAtWork(t *testing.T) {
+	var here atomic.Int32
+	asked := make(chan struct{})
+	task := pool.Task[scale, int, int]{Name: "scale", Run: func(_ context.Context, s *scale, n int) (int, error) {
+		if s.remote {
+			<-asked
+		} else {
+			here.Add(1)
+		}
+		return n, nil
+	}}
+	p := pool.New(&scale{Factor: 1}, 1, []pool.Remote{pool.NewServer(func(s *scale) { s.remote = true }, task)})
+	p.InUse = sync.OnceValue(func() bool { close(asked); return true })
+	sum := 0
+	err := task.Map(t.Context(), p, 100, func(i int) pool.Piece[int] { return pool.Piece[int]{Params: i} }, func(_, n int) error { sum += n; return nil })
+	if err != nil || sum != 4950 || here.Load() != 1 {
+		t.Errorf("sum %d, error %v, and %d pieces ran here; only the first should", sum, err, here.Load())
 	}
 }

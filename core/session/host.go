@@ -13,6 +13,8 @@ type Host struct {
 	Preload func(handles []string) (release func())
 	// Remotes returns the other engines that can share the work.
 	Remotes func() []pool.Remote
+	// InUse reports whether the user is scrolling or typing.
+	InUse func() bool
 	// Breathe lets other requests in if it is time to, and is cheap otherwise.
 	Breathe func()
 }

@@ -146,7 +146,7 @@ func (o *opening) load(ctx context.Context) (*index.Log, error) {
 	for _, l := range set.Logs {
 		logs = append(logs, index.Input{Log: l, Handle: o.inputs[l.Input].Handle})
 	}
-	opts := index.Options{Workshop: o.session.workshop, Keys: set.Keys, Dumps: o.dumps, Progress: o.showIndexing}
+	opts := index.Options{Workshop: o.session.workshop, InUse: o.session.host.InUse, Keys: set.Keys, Dumps: o.dumps, Progress: o.showIndexing}
 	if remotes := o.session.host.Remotes; remotes != nil {
 		opts.Remotes = remotes()
 	}

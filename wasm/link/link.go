@@ -59,6 +59,9 @@ func (c *Client) Share(pairs []js.Value) {
 	c.post("files", jsutil.Fields{"files": jsutil.Array(pairs...)})
 }
 
+// NoteInput tells the worker that the user is at work.
+func (c *Client) NoteInput() { c.post("input", jsutil.Fields{}) }
+
 // Call appends the whole answer to req to body.
 func (c *Client) Call(ctx context.Context, req bridge.Request, body []byte) ([]byte, error) {
 	err := c.exchange(ctx, req, math.Inf(1), func(chunk js.Value) error {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"syscall/js"
+	"time"
 
 	"honnef.co/go/js/dom/v2"
 
@@ -45,8 +46,23 @@ func NewHost() *Host {
 		state:    bridge.Starting,
 	}
 	h.startEngine()
+	h.watchInput()
 	go h.warm()
 	return h
+}
+
+// watchInput lets the engine leave a processor to the page while the user scrolls or types.
+func (h *Host) watchInput() {
+	const interval = 50 * time.Millisecond
+	var told time.Time
+	for _, kind := range []string{"scroll", "wheel", "keydown"} {
+		h.document.AddEventListener(kind, true, func(dom.Event) {
+			if time.Since(told) >= interval {
+				told = time.Now()
+				h.engine.client.NoteInput()
+			}
+		})
+	}
 }
 
 // Call implements bridge.Host.

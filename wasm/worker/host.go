@@ -29,8 +29,14 @@ func NewHost() session.Host {
 		Open:    func(handle string) (source.File, error) { return open(reader, handle) },
 		Preload: func(handles []string) func() { return preload(reader, handles) },
 		Remotes: func() []pool.Remote { return remotes },
+		InUse:   inUse,
 		Breathe: newBreather().breathe,
 	}
+}
+
+func inUse() bool {
+	const restMillis = 150
+	return js.Global().Get("performance").Call("now").Float()-shared().Get("lastInput").Float() < restMillis
 }
 
 func open(reader *blob.Reader, handle string) (source.File, error) {
