@@ -34,4 +34,12 @@ func TestManySmallFilesHoldWhatTheServerLists(t *testing.T) {
 	p.Press(kb.End)
 	const position = 1
 	p.WaitText(selected, events[len(events)-1][position])
+
+	t.Run("Firefox", func(t *testing.T) {
+		firefox := browser.LaunchFirefox(t)
+		firefox.Navigate(browser.Serve(t, browser.Hosted(t, browser.Product(t))))
+		firefox.Wait(`document.body.dataset.state === "empty"`)
+		firefox.Pick(paths...)
+		firefox.Wait(fmt.Sprintf(`document.querySelector(%q)?.ariaRowCount == %d && document.body.innerText.includes("No problems found")`, grid, len(events)))
+	})
 }

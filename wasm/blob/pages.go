@@ -13,14 +13,9 @@ import (
 const (
 	// pageSize is the least that a synchronous read fetches: less costs the same.
 	pageSize = 64 << 10
-	// A file this small is fetched whole, since opening it reads both ends and then all of it.
-	wholeFileSize = 256 << 10
 	// cacheSize holds the heads of some hundred files from recognising them to scanning them.
 	cacheSize = 32 << 20
 	maxPages  = 1024
-	// Opening reads these ends of every file in turn, so those of several are fetched in one read.
-	headSize, tailSize = pageSize + 4<<10, 4 << 10
-	filesAtOnce        = 64
 )
 
 // page is a Uint8Array that holds a file from start up to end.
@@ -56,28 +51,19 @@ func (ps *pages) find(file *File, start, end int64) (*page, bool) {
 
 // fetch reads a page that holds a file from start up to end.
 func (ps *pages) fetch(file *File, start, end int64) (*page, error) {
-	// If that fails, it may be for another file.
-	if end <= headSize && ps.read(endsFrom(file)...) == nil {
+	if end <= headSize {
+		ps.fetchEnds(file)
 		if p, found := ps.find(file, start, end); found {
 			return p, nil
 		}
 	}
-	if err := ps.read(page{file: file, start: start / pageSize * pageSize, end: min((end+pageSize-1)/pageSize*pageSize, file.Size)}); err != nil {
-		return nil, err
+	wanted := []page{{file: file, start: start / pageSize * pageSize, end: min((end+pageSize-1)/pageSize*pageSize, file.Size)}}
+	var buffer js.Value
+	err := jsutil.Try(func() { buffer = ps.reader.Call("readAsArrayBuffer", join(wanted)) })
+	if err == nil {
+		err = ps.keepAll(wanted, buffer)
 	}
-	return &ps.recent[0], nil
-}
-
-// endsFrom lists the ends of a file and of the next few.
-func endsFrom(file *File) (ends []page) {
-	for n := 0; n < filesAtOnce && file != nil; n, file = n+1, file.next {
-		if file.Size <= wholeFileSize {
-			ends = append(ends, page{file: file, end: file.Size})
-		} else {
-			ends = append(ends, page{file: file, end: headSize}, page{file: file, start: file.Size - tailSize, end: file.Size})
-		}
-	}
-	return ends
+	return &wanted[0], err
 }
 
 // keep puts a page first, and drops the oldest ones beyond the cache's size.
@@ -89,15 +75,9 @@ func (ps *pages) keep(p page) {
 	}
 }
 
-// read fetches pages in one call, and keeps them.
-func (ps *pages) read(wanted ...page) error {
-	var data js.Value
-	err := jsutil.Try(func() {
-		data = js.Global().Get("Uint8Array").New(ps.reader.Call("readAsArrayBuffer", join(wanted)))
-	})
-	if err != nil {
-		return err
-	}
+// keepAll keeps pages, given the ArrayBuffer of their joined Blob.
+func (ps *pages) keepAll(wanted []page, buffer js.Value) error {
+	data := js.Global().Get("Uint8Array").New(buffer)
 	if int64(data.Length()) != sizeOf(wanted) {
 		return io.ErrUnexpectedEOF
 	}
@@ -115,17 +95,33 @@ func sizeOf(wanted []page) (size int64) {
 	return size
 }
 
-// join returns one Blob of the bytes of several pages.
+// join returns one Blob of the bytes of several pages. Each slice is a round trip
+// to the browser, so the tail of a file and the head of the next are cut as one.
 func join(wanted []page) js.Value {
-	parts := make([]js.Value, len(wanted))
+	if p := wanted[0]; len(wanted) == 1 {
+		return p.file.slice(p.start, p.end)
+	}
+	var files, parts []js.Value
+	var cuts []int64 // starts and ends, in turn
+	var base, size int64
 	for i, p := range wanted {
-		parts[i] = p.file.slice(p.start, p.end)
+		if i == 0 || p.file != wanted[i-1].file {
+			files, base, size = append(files, p.file.blob), size, size+p.file.Size
+		}
+		if last := len(cuts) - 1; last > 0 && cuts[last] == base+p.start {
+			cuts[last] = base + p.end
+		} else {
+			cuts = append(cuts, base+p.start, base+p.end)
+		}
 	}
-	if len(parts) == 1 {
-		return parts[0]
+	all := File{blob: newBlob(files), Size: size}
+	for cut := range slices.Chunk(cuts, 2) {
+		parts = append(parts, all.slice(cut[0], cut[1]))
 	}
-	return js.Global().Get("Blob").New(jsutil.Array(parts...))
+	return newBlob(parts)
 }
+
+func newBlob(parts []js.Value) js.Value { return js.Global().Get("Blob").New(jsutil.Array(parts...)) }
 
 // divide gives each page its part of what was read from their joined Blob.
 func divide(data js.Value, wanted []page) {

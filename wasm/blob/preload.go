@@ -3,6 +3,8 @@
 package blob
 
 import (
+	"errors"
+	"io"
 	"slices"
 	"syscall/js"
 )
@@ -25,8 +27,13 @@ func (r *Reader) Preload(files []js.Value) (release func()) {
 	if r.spare = js.Undefined(); buffer.IsUndefined() || int64(buffer.Get("byteLength").Int()) < size {
 		buffer = js.Global().Get("ArrayBuffer").New(size + size/4)
 	}
-	data, err := readInto(byobReader(join(wanted)), buffer, size)
+	reader := byobReader(join(wanted))
+	data, err := readInto(reader, buffer, size)
 	if err != nil || int64(data.Length()) != size {
+		return func() {}
+	}
+	// A file that has grown would shift the bytes of those after it.
+	if _, err := readInto(reader, js.Global().Get("ArrayBuffer").New(1), 1); !errors.Is(err, io.ErrUnexpectedEOF) {
 		return func() {}
 	}
 	divide(data, wanted)
