@@ -42,7 +42,7 @@ func (r textReport) summary(s *summary.Summary) {
 
 func (r textReport) server(s model.Server) {
 	printf(r.w, "Server %d %s: %s, %s\n", s.ID, printable(strings.Join(s.Versions, ", ")), format.Plural(s.Files, "file"), format.Plural(s.Events, "event"))
-	for _, fact := range [][2]string{{"GTIDs", s.GTIDs}, {"Formats", usageNames(s.Formats)}, {"Images", usageNames(s.Images)}, {"Uses", usageNames(s.Features)}} {
+	for _, fact := range [][2]string{{"GTIDs", s.GTIDText()}, {"Formats", usageNames(s.Formats)}, {"Images", usageNames(s.Images)}, {"Uses", usageNames(s.Features)}} {
 		if fact[1] != "" {
 			printf(r.w, "  %-8s %s\n", fact[0], printable(fact[1]))
 		}

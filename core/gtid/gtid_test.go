@@ -109,6 +109,11 @@ func TestSetsAgreeWithMaps(t *testing.T) {
 		if a.Intersects(b) != shared || a.Count() != uint64(len(inA)) || a.Empty() != (len(inA) == 0) {
 			t.Fatalf("a = %v, b = %v: intersects %v, count %d", a, b, a.Intersects(b), a.Count())
 		}
+		blurred := a.Blurred()
+		if !a.Minus(blurred).Empty() || blurred.Numbers().String() != a.Numbers().String() {
+			t.Fatalf("%v is blurred to %v", a, blurred)
+		}
+		checkCanonical(t, blurred)
 		checkCanonical(t, union)
 		checkCanonical(t, rest)
 	}

@@ -21,6 +21,11 @@ type Source struct {
 	Intervals []Interval // ascending, with a gap between any two
 }
 
+// Span returns its lowest and highest number.
+func (s Source) Span() Interval {
+	return Interval{s.Intervals[0].First, s.Intervals[len(s.Intervals)-1].Last}
+}
+
 // Interval is the numbers from First to Last, both included.
 type Interval struct{ First, Last uint64 }
 
@@ -78,23 +83,25 @@ func (s *Set) source(origin GTID) *Source {
 	return &s.Sources[i]
 }
 
-// Add adds g, unless it is None or Anonymous. The successor of the GTID added
-// before takes constant time and no memory.
+// Add adds g, unless it is None or Anonymous. The successor of a source's last GTID takes no memory.
 func (s *Set) Add(g GTID) {
 	if g.Kind < MySQL {
 		return
 	}
 	n := g.Number
-	if s.recent < len(s.Sources) && sameOrigin(&s.Sources[s.recent].Origin, &g) {
-		list := s.Sources[s.recent].Intervals
-		if last := &list[len(list)-1]; n > last.Last && n-1 == last.Last {
-			last.Last = n
-			return
-		}
+	if s.recent >= len(s.Sources) || !sameOrigin(&s.Sources[s.recent].Origin, &g) {
+		g.Number = 0
+		s.source(g)
 	}
-	g.Number = 0
-	source := s.source(g)
-	source.Intervals = unite(source.Intervals, []Interval{{n, n}})
+	source := &s.Sources[s.recent]
+	switch list := source.Intervals; {
+	case len(list) > 0 && n <= list[len(list)-1].Last:
+		source.Intervals = unite(list, []Interval{{n, n}})
+	case len(list) > 0 && n-1 == list[len(list)-1].Last:
+		list[len(list)-1].Last = n
+	default:
+		source.Intervals = append(list, Interval{n, n})
+	}
 }
 
 // AddSet adds every GTID of other.

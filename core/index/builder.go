@@ -103,7 +103,7 @@ func (b *builder) closeOpen(f *probed) {
 		t := *open.Txn
 		b.rankings.Add(&t)
 		b.crossing = append(b.crossing, t)
-		b.fates.end(ending{t, decode.NoEnding})
+		b.fates.end(endingOf(&t, decode.NoEnding))
 		severity, why := model.Damage, "it is cut short"
 		if f.InUse || f.Relay {
 			severity, why = model.Warning, "the server was still writing it, or had crashed"
@@ -128,6 +128,7 @@ func (b *builder) merge(s *scanned, shift int64) {
 		block.FirstTxn, b.txns = b.txns, b.txns+int64(block.Txns)
 		block.Tables = b.tables.count(block.Tables, tables)
 		f.GTIDs.AddSet(block.GTIDs)
+		f.Blurred = f.Blurred || block.Blurred
 		b.blocks = append(b.blocks, block)
 	}
 	for _, t := range s.Ticks {

@@ -2,7 +2,6 @@ package index
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"binlens/core/event"
@@ -56,31 +55,25 @@ func clipped(s gtid.Set) string {
 // holes returns the GTIDs that are absent between the lowest and highest of
 // each source. MariaDB numbers a domain's transactions across servers.
 func holes(seen, before gtid.Set) gtid.Set {
-	spans := map[gtid.GTID]gtid.Interval{}
-	var present []gtid.Source
-	for _, s := range seen.Sources {
-		s.Origin.Server = 0
-		span, known := spans[s.Origin]
-		if first := s.Intervals[0].First; !known || first < span.First {
-			span.First = first
-		}
-		span.Last = max(span.Last, s.Intervals[len(s.Intervals)-1].Last)
-		spans[s.Origin], present = span, append(present, s)
-	}
+	present := seen.Numbers()
 	var all []gtid.Source
-	for origin := range maps.Keys(spans) {
-		all = append(all, gtid.Source{Origin: origin, Intervals: []gtid.Interval{spans[origin]}})
+	for _, s := range present.Sources {
+		all = append(all, gtid.Source{Origin: s.Origin, Intervals: []gtid.Interval{s.Span()}})
 	}
-	return gtid.NewSet(all).Minus(gtid.NewSet(present)).Minus(before)
+	return gtid.NewSet(all).Minus(present).Minus(before)
 }
 
 // checkServer reports what only all the files of a server show.
 func (b *builder) checkServer(s Server) {
 	var seen gtid.Set
 	files := b.files[s.First:s.End]
+	lead := ":"
 	for _, f := range files {
+		if f.Blurred {
+			lead = ", among"
+		}
 		if !f.Relay && f.GTIDs.Intersects(seen) {
-			b.reportAtStart(f, model.Warning, fmt.Sprintf("Earlier files hold transactions with the same GTIDs: %s.", clipped(f.GTIDs.Minus(f.GTIDs.Minus(seen)))))
+			b.reportAtStart(f, model.Warning, fmt.Sprintf("Earlier files hold transactions with the same GTIDs%s %s.", lead, clipped(f.GTIDs.Minus(f.GTIDs.Minus(seen)))))
 		}
 		seen.AddSet(f.GTIDs)
 	}

@@ -13,35 +13,35 @@ import (
 type fates struct {
 	unsettled    []decode.Fate
 	undone       []decode.Fate
-	prepared     map[string]decode.Txn // by XID
+	prepared     map[string]ending // by XID
 	neverDecided []decode.Txn
 }
 
-func (f *fates) settle(t decode.Txn, outcome model.Outcome) {
-	f.unsettled = append(f.unsettled, decode.Fate{From: t.Seq, To: t.Last + 1, Outcome: outcome})
+func (f *fates) settle(e ending, outcome model.Outcome) {
+	f.unsettled = append(f.unsettled, decode.Fate{From: e.From, To: e.To, Outcome: outcome})
 }
 
 func (f *fates) end(e ending) {
-	earlier, waiting := f.prepared[e.Txn.XID]
+	earlier, waiting := f.prepared[e.XID]
 	switch e.How {
 	case decode.Rollback:
-		f.settle(e.Txn, model.RolledBack)
+		f.settle(e, model.RolledBack)
 	case decode.PrepareXA:
 		if waiting {
 			// Its XID is free again, so it was decided somewhere that the logs do not show.
 			f.settle(earlier, model.OutcomeUnknown)
 		}
 		if f.prepared == nil {
-			f.prepared = map[string]decode.Txn{}
+			f.prepared = map[string]ending{}
 		}
-		f.prepared[e.Txn.XID] = e.Txn
+		f.prepared[e.XID] = e
 	case decode.CommitXA, decode.RollbackXA:
 		if waiting && e.How == decode.RollbackXA {
 			f.settle(earlier, model.RolledBack)
 		}
-		delete(f.prepared, e.Txn.XID)
+		delete(f.prepared, e.XID)
 	default:
-		f.settle(e.Txn, model.Unfinished)
+		f.settle(e, model.Unfinished)
 	}
 }
 
@@ -54,9 +54,9 @@ func (f *fates) undo(fate decode.Fate) {
 }
 
 func (f *fates) endServer() {
-	for _, t := range slices.SortedFunc(maps.Values(f.prepared), func(a, b decode.Txn) int { return cmp.Compare(a.Seq, b.Seq) }) {
-		f.settle(t, model.Prepared)
-		f.neverDecided = append(f.neverDecided, t)
+	for _, e := range slices.SortedFunc(maps.Values(f.prepared), func(a, b ending) int { return cmp.Compare(a.From, b.From) }) {
+		f.settle(e, model.Prepared)
+		f.neverDecided = append(f.neverDecided, *e.Prepared)
 	}
 	f.prepared = nil
 }
@@ -64,11 +64,11 @@ func (f *fates) endServer() {
 // snapshot counts as unknown what later events may still decide.
 func (f *fates) snapshot(at decode.Mark) (unsettled, undone []decode.Fate) {
 	now := fates{unsettled: slices.Clone(f.unsettled)}
-	for _, t := range f.prepared {
-		now.settle(t, model.OutcomeUnknown)
+	for _, e := range f.prepared {
+		now.settle(e, model.OutcomeUnknown)
 	}
 	if at.Open != nil && at.Open.Txn != nil {
-		now.settle(*at.Open.Txn, model.OutcomeUnknown)
+		now.settle(endingOf(at.Open.Txn, decode.NoEnding), model.OutcomeUnknown)
 	}
 	slices.SortFunc(now.unsettled, func(a, b decode.Fate) int { return cmp.Compare(a.From, b.From) })
 	return now.unsettled, slices.Clone(f.undone)

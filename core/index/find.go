@@ -68,6 +68,27 @@ func (l *Log) FindGTID(ctx context.Context, set gtid.Set) (int64, error) {
 	return l.first(ctx, blocks, func(e *decode.Event) bool { return e.Begins && set.Contains(e.Txn.GTID) })
 }
 
+// ExactGTIDs returns the GTIDs in the blocks that hold the events from one Seq up to another. It reads those that are Blurred.
+func (l *Log) ExactGTIDs(ctx context.Context, from, to int64) (all gtid.Set, err error) {
+	var blurred []int
+	for _, n := range l.BlocksBetween(from, to) {
+		if b := &l.Blocks[n]; b.Blurred {
+			blurred = append(blurred, n)
+		} else {
+			all.AddSet(b.GTIDs)
+		}
+	}
+	var read gtid.Set
+	err = l.Part(blurred...).Walk(ctx, func(e *decode.Event) error {
+		if e.Begins {
+			read.Add(e.Txn.GTID)
+		}
+		return nil
+	})
+	all.AddSet(read)
+	return all, err
+}
+
 // TxnAt returns, with its final totals, the transaction that an event is part of.
 func (l *Log) TxnAt(ctx context.Context, seq int64) (decode.Txn, error) {
 	var txn decode.Txn

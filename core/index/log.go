@@ -68,6 +68,7 @@ type File struct {
 	FirstSeq, EndSeq     int64
 	FirstBlock, EndBlock int
 	GTIDs                gtid.Set
+	Blurred              bool // as in a Block
 	LastType             event.Type
 	FollowsGap           bool // files or transactions are missing before it
 }
@@ -83,6 +84,7 @@ type Block struct {
 	Tables           []TableCount // of table maps and rows events
 	ServerIDs        []uint32
 	GTIDs            gtid.Set // of every transaction that has events here
+	Blurred          bool     // GTIDs is a gtid.Set.Blurred, since the exact set would grow with the log
 	Txns             int      // transactions that begin here
 	FirstTxn         int64    // how many begin before it
 	Writes, DDL      int      // Query events that change rows, and definitions

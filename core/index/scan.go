@@ -157,7 +157,10 @@ func (s *scanned) shift(by int64) {
 		s.MassChanges.Items[i].shift(by)
 	}
 	for i := range s.Endings {
-		s.Endings[i].Txn.Shift(by)
+		e := &s.Endings[i]
+		if e.From, e.To = e.From+by, e.To+by; e.Prepared != nil {
+			e.Prepared.Shift(by)
+		}
 	}
 	for i := range s.Undone {
 		s.Undone[i].From += by

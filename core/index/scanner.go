@@ -31,14 +31,15 @@ type scanner struct {
 	serverID uint32
 	hasID    bool
 
-	tick    Tick
-	tickAt  map[uint32]int
-	crosser int64 // Seq of the transaction that was open when the block began, or -1
+	tick     Tick
+	tickAt   map[uint32]int
+	prepared map[string]int // the Endings that wait for a decision, by XID
+	crosser  int64          // Seq of the transaction that was open when the block began, or -1
 }
 
 func newScanner(d *decode.Decoder, c carry) *scanner {
 	c.Savepoints, c.Changes = slices.Clone(c.Savepoints), slices.Clone(c.Changes)
-	s := &scanner{scanned: &scanned{Carry: c}, decoder: d, tickAt: map[uint32]int{}}
+	s := &scanner{scanned: &scanned{Carry: c}, decoder: d, tickAt: map[uint32]int{}, prepared: map[string]int{}}
 	s.beginBlock(d.Mark())
 	return s
 }
@@ -177,6 +178,9 @@ func (s *scanner) endBlock() {
 	b.EndSeq, b.EndOffset, b.OpenTxn = end.Seq, s.decoder.Stream().Offset(), -1
 	if end.Open != nil && end.Open.Txn != nil {
 		b.OpenTxn = end.Open.Txn.Seq
+	}
+	if b.Blurred = b.GTIDs.Interleaved(); b.Blurred {
+		b.GTIDs = b.GTIDs.Blurred()
 	}
 	for t := range s.types {
 		if count := &s.types[t]; count.Events > 0 {

@@ -19,10 +19,18 @@ type savepoint struct {
 	Seq  int64
 }
 
-// ending is the end of a transaction that did not simply commit.
+// ending is the end of a transaction that did not simply commit. A log of XA
+// transactions has two for each, so it is kept small.
 type ending struct {
-	Txn decode.Txn
-	How decode.Ending // NoEnding if it was abandoned
+	From, To int64 // as in a decode.Fate
+	XID      string
+	How      decode.Ending // NoEnding if it was abandoned
+	// Prepared is the transaction, if it was prepared and the same range does not decide it.
+	Prepared *decode.Txn
+}
+
+func endingOf(t *decode.Txn, how decode.Ending) ending {
+	return ending{From: t.Seq, To: t.Last + 1, XID: t.XID, How: how}
 }
 
 func (s *scanner) beginTxn(e *decode.Event) {
@@ -37,8 +45,19 @@ func (s *scanner) beginTxn(e *decode.Event) {
 func (s *scanner) endTxn(e *decode.Event) {
 	s.closeTxn(e.Txn)
 	if e.Ending != decode.Commit {
-		s.Endings = append(s.Endings, ending{*e.Txn, e.Ending})
+		s.addEnding(e.Txn, e.Ending)
 	}
+}
+
+func (s *scanner) addEnding(t *decode.Txn, how decode.Ending) {
+	end := endingOf(t, how)
+	if how == decode.PrepareXA {
+		end.Prepared, s.prepared[t.XID] = new(*t), len(s.Endings)
+	} else if i, waiting := s.prepared[t.XID]; waiting && (how == decode.CommitXA || how == decode.RollbackXA) {
+		s.Endings[i].Prepared = nil
+		delete(s.prepared, t.XID)
+	}
+	s.Endings = append(s.Endings, end)
 }
 
 func (s *scanner) closeTxn(t *decode.Txn) {
@@ -55,7 +74,7 @@ func (s *scanner) closeTxn(t *decode.Txn) {
 func (s *scanner) addTrouble(e *decode.Event) {
 	if t := e.Abandoned; t != nil {
 		s.closeTxn(t)
-		s.Endings = append(s.Endings, ending{*t, decode.NoEnding})
+		s.addEnding(t, decode.NoEnding)
 		if !e.Gap && !t.Damaged {
 			// A replica that reconnects fetches the transaction again from its start.
 			severity := model.Damage

@@ -73,6 +73,8 @@ type Server struct {
 	Events    int64    `json:"events"`
 	GTIDs     string   `json:"gtids"`         // in these logs
 	Previous  string   `json:"previousGtids"` // as the first file states them
+	// Interleaved says that MariaDB servers took turns in a domain, so that each has only some numbers of its ranges in GTIDs.
+	Interleaved bool `json:"gtidsInterleaved,omitempty"`
 
 	Formats  []Usage `json:"formats"`  // ROW and STATEMENT, by their events
 	Images   []Usage `json:"images"`   // binlog_row_image, by tables
@@ -80,6 +82,14 @@ type Server struct {
 	// Checksums and Encrypted count files.
 	Checksums int `json:"checksummedFiles"`
 	Encrypted int `json:"encryptedFiles"`
+}
+
+// GTIDText returns GTIDs for people to read.
+func (s *Server) GTIDText() string {
+	if s.Interleaved {
+		return s.GTIDs + " (the servers took turns within these ranges)"
+	}
+	return s.GTIDs
 }
 
 // Usage says how much a way of logging was used.

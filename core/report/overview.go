@@ -31,7 +31,7 @@ func (r *report) activity() {
 		if s.Files > 1 {
 			files += " to " + s.LastFile + " (" + format.Count(s.Files) + ")"
 		}
-		return []string{id, strings.Join(s.Versions, ", "), files, format.Size(s.Bytes), s.GTIDs}
+		return []string{id, strings.Join(s.Versions, ", "), files, format.Size(s.Bytes), s.GTIDText()}
 	})
 	r.more(len(o.Servers))
 }

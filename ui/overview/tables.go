@@ -108,7 +108,7 @@ func serverFacts(s *model.Server) []fact {
 	all := model.Usage{Name: format.Plural(s.Events, "event"), Filter: term.Events(s.FirstSeq, s.FirstSeq+max(s.Events-1, 0))}
 	return slices.DeleteFunc([]fact{
 		{name: "Files", text: files + ", " + format.Size(s.Bytes), links: []model.Usage{all}},
-		{name: "GTIDs", text: format.Line(s.GTIDs, statementRunes), mono: true},
+		{name: "GTIDs", text: format.Line(s.GTIDText(), statementRunes), mono: true},
 		{name: "GTIDs before", text: format.Line(s.Previous, statementRunes), mono: true},
 		{name: "Replicated from", links: origins, text: listed("first", len(origins), len(s.Origins))},
 		{name: "Formats", links: s.Formats},

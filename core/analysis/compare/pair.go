@@ -56,8 +56,9 @@ func New(ctx context.Context, log *index.Log, o Options) (*Pair, error) {
 	p := &Pair{log: log, servers: o.Servers, pattern: cmp.Or(o.Marker, model.DefaultMarker)}
 	for side, server := range o.Servers {
 		p.from[side], p.to[side] = log.SeqRange(server)
-		for _, f := range p.files(side) {
-			p.gtids[side].AddSet(f.GTIDs)
+		var err error
+		if p.gtids[side], err = log.ExactGTIDs(ctx, p.from[side], p.to[side]); err != nil {
+			return nil, err
 		}
 	}
 	if o.Method != model.ByMarker && p.gtids[0].Intersects(p.gtids[1]) {

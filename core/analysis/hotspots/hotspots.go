@@ -22,10 +22,11 @@ import (
 const (
 	// RankingSize is the length of each ranking.
 	RankingSize = 50
-	// partItems is the most rows or shapes that one part reports, and maxItems
+	// partItems is the most rows or shapes that one part of about 6 MB reports, and maxItems
 	// about the most that are held at once.
-	partItems = 1 << 14
-	maxItems  = 1 << 17
+	partItems  = 1 << 14
+	maxItems   = 1 << 17
+	partBlocks = 16
 )
 
 // Rankings holds the counts, and no values. It never changes.

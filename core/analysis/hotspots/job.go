@@ -69,7 +69,7 @@ func countJob() index.Job[filter.Spec, counted] {
 		s.Statements.keep(partItems)
 		return s.counted, err
 	}
-	return index.Job[filter.Spec, counted]{Name: "hotspots", Run: run}
+	return index.Job[filter.Spec, counted]{Name: "hotspots", PartBlocks: partBlocks, Run: run}
 }
 
 // Jobs lists the work that an engine can do for another one's rankings.

@@ -43,6 +43,7 @@ func addFiles(s *model.Server, files []index.File) {
 		f := &files[i]
 		s.Bytes += f.Log.Size
 		gtids.AddSet(f.GTIDs)
+		s.Interleaved = s.Interleaved || f.Blurred
 		if f.Log.Encrypted {
 			s.Encrypted++
 		}
@@ -52,6 +53,9 @@ func addFiles(s *model.Server, files []index.File) {
 		if f.Format != nil && f.Format.ServerVersion != "" && !slices.Contains(s.Versions, f.Format.ServerVersion) {
 			s.Versions = append(s.Versions, f.Format.ServerVersion)
 		}
+	}
+	if s.Interleaved = s.Interleaved || gtids.Interleaved(); s.Interleaved {
+		gtids = gtids.Blurred()
 	}
 	s.GTIDs = gtids.String()
 }
