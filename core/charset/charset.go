@@ -28,9 +28,11 @@ type Charset struct {
 	// bytes. Elsewhere, several codes can stand for one character.
 	Reversible bool
 
-	// decode reads one character. The size is 0 when there is none.
-	// It is nil where the bytes are UTF-8 already.
-	decode func(src []byte) (r rune, size int)
+	// table, if the set has one, gives the character of each code.
+	table func() []uint16
+	// decode reads one character that the table does not have under its first byte.
+	// The size is 0 when there is none. It is nil where the bytes are UTF-8 already.
+	decode func(table []uint16, src []byte) (r rune, size int)
 	// repertoire has a bit for each character of a set that lacks some below U+10000.
 	repertoire func() *repertoire
 }
@@ -142,14 +144,21 @@ func (c *Charset) appendPrefix(dst, src []byte) (out []byte, n int) {
 		n = validUTF8Prefix(src)
 		return append(dst, src[:n]...), n
 	}
+	var table []uint16
 	for n < len(src) {
-		if c.ASCII && src[n] < utf8.RuneSelf {
+		// A lone space between words is not worth the calls.
+		if c.ASCII && src[n] < utf8.RuneSelf && (table == nil || n+1 < len(src) && src[n+1] < utf8.RuneSelf) {
 			end := n + ASCIIPrefix(src[n:])
 			dst, n = append(dst, src[n:end]...), end
 			continue
 		}
-		r, size := c.decode(src[n:])
-		if size == 0 {
+		if table == nil && c.table != nil {
+			table = c.table()
+		}
+		r, size := rune(0), 1
+		if table != nil && table[src[n]] != none {
+			r = rune(table[src[n]])
+		} else if r, size = c.decode(table, src[n:]); size == 0 {
 			break
 		}
 		dst, n = utf8.AppendRune(dst, r), n+size

@@ -35,7 +35,8 @@ func singleByte(name string, base *charmap.Charmap) *Charset {
 		Name: name, MinBytes: 1, MaxBytes: 1,
 		ASCII:      name != "swe7",     // has letters in place of brackets
 		Reversible: name != "armscii8", // has its punctuation twice
-		decode:     func(src []byte) (rune, int) { return lookUp(table(), int(src[0]), 1) },
+		table:      table,
+		decode:     func([]uint16, []byte) (rune, int) { return 0, 0 },
 		repertoire: repertoireOf(table),
 	}
 }
@@ -43,11 +44,8 @@ func singleByte(name string, base *charmap.Charmap) *Charset {
 // multiByte makes a character set from the nearest East Asian encoding of x/text.
 func multiByte(name string, maxBytes int, base encoding.Encoding) *Charset {
 	table := sync.OnceValue(func() []uint16 { return corrected(name, tabulate(base, maxBytes)) })
-	decode := func(src []byte) (rune, int) {
-		t := table()
+	decode := func(t []uint16, src []byte) (rune, int) {
 		switch {
-		case t[src[0]] != none:
-			return rune(t[src[0]]), 1
 		case len(src) < 2:
 			return 0, 0
 		case maxBytes == 3 && src[0] == eucThirdPlane && len(src) >= 3 && src[1] > 0x80:
@@ -57,7 +55,7 @@ func multiByte(name string, maxBytes int, base encoding.Encoding) *Charset {
 		}
 		return lookUp(t, int(src[0])<<8|int(src[1]), 2)
 	}
-	return &Charset{Name: name, MinBytes: 1, MaxBytes: maxBytes, ASCII: true, decode: decode, repertoire: repertoireOf(table)}
+	return &Charset{Name: name, MinBytes: 1, MaxBytes: maxBytes, ASCII: true, table: table, decode: decode, repertoire: repertoireOf(table)}
 }
 
 func lookUp(table []uint16, code, size int) (rune, int) {

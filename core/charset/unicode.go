@@ -9,22 +9,22 @@ import (
 // These are not the decoders of x/text, which replace a bad code with U+FFFD:
 // that could not be told from a stored U+FFFD.
 
-func decodeUCS2(src []byte) (rune, int) {
+func decodeUCS2(_ []uint16, src []byte) (rune, int) {
 	if len(src) < 2 {
 		return 0, 0
 	}
 	return checked(rune(binary.BigEndian.Uint16(src)), 2)
 }
 
-func decodeUTF32(src []byte) (rune, int) {
+func decodeUTF32(_ []uint16, src []byte) (rune, int) {
 	if len(src) < 4 {
 		return 0, 0
 	}
 	return checked(rune(binary.BigEndian.Uint32(src)), 4)
 }
 
-func utf16Decoder(order binary.ByteOrder) func([]byte) (rune, int) {
-	return func(src []byte) (rune, int) {
+func utf16Decoder(order binary.ByteOrder) func([]uint16, []byte) (rune, int) {
+	return func(_ []uint16, src []byte) (rune, int) {
 		if len(src) < 2 {
 			return 0, 0
 		}

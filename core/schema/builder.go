@@ -42,29 +42,36 @@ func newBuilder(folded bool) *builder {
 // follow applies the statements to what the dumps say exists.
 func follow(statements []Statement, dumps []*contents, folded bool) *builder {
 	b := newBuilder(folded)
-	parsed := make([]ddl.Statement, len(statements))
-	errs := make([]error, len(statements))
-	redefined := make(map[string]bool)
-	for i := range statements {
-		parsed[i], errs[i] = statements[i].parse()
-		if db, ok := parsed[i].(*ddl.Database); ok && (db.Verb != sqltext.Create || !db.IfNotExists) {
-			redefined[strings.ToLower(db.Name)] = true
+	if len(dumps) > 0 {
+		redefined := redefinedDatabases(statements)
+		for _, dump := range dumps {
+			b.adopt(dump, redefined)
 		}
-	}
-	for _, dump := range dumps {
-		b.adopt(dump, redefined)
 	}
 	for key, db := range b.databases {
 		b.charsets = append(b.charsets, datedCharset{-1, key, db.charset})
 	}
 	for i := range statements {
-		b.apply(&statements[i], parsed[i], errs[i])
+		parsed, err := statements[i].parse()
+		b.apply(&statements[i], parsed, err)
 	}
 	for key := range b.timelines {
 		b.current(key) // allows for gaps after the table's last statement
 	}
 	b.hasGaps = len(b.gaps) > 0
 	return b
+}
+
+// redefinedDatabases keeps nothing that it parses: most of a long log's DDL can be about temporary tables.
+func redefinedDatabases(statements []Statement) map[string]bool {
+	redefined := make(map[string]bool)
+	for i := range statements {
+		parsed, _ := statements[i].parse()
+		if db, ok := parsed.(*ddl.Database); ok && (db.Verb != sqltext.Create || !db.IfNotExists) {
+			redefined[strings.ToLower(db.Name)] = true
+		}
+	}
+	return redefined
 }
 
 func (b *builder) apply(s *Statement, parsed ddl.Statement, err error) {

@@ -82,9 +82,11 @@ func (v *version) to() int64 {
 func (v *version) known() bool { return v.def != nil && v.doubt == "" }
 
 // Build follows a server's statements, given in log order, and places the dumps among them.
+// The statements must not change afterwards.
 func Build(statements []Statement, dumps []*Dump) *History {
-	statements = slices.Clone(statements)
-	slices.SortStableFunc(statements, func(a, b Statement) int { return cmp.Compare(a.Seq, b.Seq) })
+	if bySeq := func(a, b Statement) int { return cmp.Compare(a.Seq, b.Seq) }; !slices.IsSortedFunc(statements, bySeq) {
+		statements = slices.SortedStableFunc(slices.Values(statements), bySeq)
+	}
 	contents := make([]*contents, len(dumps))
 	for i, d := range dumps {
 		contents[i] = d.evaluate()

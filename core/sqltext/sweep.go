@@ -25,7 +25,7 @@ func (c *Cursor) acceptWhereTrue() bool {
 }
 
 // hasPlainWhere finds the WHERE of an ordinary statement without the lexer, since
-// indexing asks about each one. It gives up at a comment or an escaped quote.
+// indexing asks about each one. It gives up at an escaped quote, or a comment that may be more than a tag.
 func hasPlainWhere(sql []byte) bool {
 	const where = "where"
 	depth := 0
@@ -40,14 +40,22 @@ func hasPlainWhere(sql []byte) bool {
 			depth++
 		case ')':
 			depth--
-		case '#', '-', '/':
-			if c == '#' || c == '-' && sql[i+1] == '-' || c == '/' && sql[i+1] == '*' {
+		case '#', '-':
+			if c == '#' || sql[i+1] == '-' {
+				return false
+			}
+		case '/':
+			if sql[i+1] != '*' {
+				continue
+			}
+			text, _, closed := bytes.Cut(sql[i+2:], []byte("*/"))
+			if i += len(text) + len("/**/") - 1; !closed || bytes.IndexByte(text[:min(len(text), len("M!"))], '!') >= 0 {
 				return false
 			}
 		case 'w', 'W':
 			if end := i + len(where); depth == 0 && i > 0 && sql[i-1] <= ' ' && sql[end] <= ' ' && bytes.EqualFold(sql[i:end], []byte(where)) {
 				condition := bytes.TrimSpace(sql[end:])
-				return len(condition) > 0 && condition[0] != '1' && !bytes.EqualFold(condition[:min(len(condition), 4)], []byte("true"))
+				return len(condition) > 0 && condition[0] != '1' && condition[0] != '/' && !bytes.EqualFold(condition[:min(len(condition), 4)], []byte("true"))
 			}
 		}
 	}
