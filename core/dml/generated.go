@@ -39,7 +39,7 @@ func (a *Assigned) AddInserted(t *Table, logged []byte) {
 // AddUpdated adds the columns that the UPDATE of a row names.
 func (a *Assigned) AddUpdated(t *Table, before, after []value.Value) {
 	for _, i := range t.Stored {
-		if MayStamp(&t.Columns[i]) || after[i].State != value.NotLogged && !before[i].Equal(after[i]) {
+		if MayStamp(&t.Columns[i]) || after[i].State != value.NotLogged && !before[i].Equal(&after[i]) {
 			a.Add(t.Columns[i].Name)
 		}
 	}

@@ -72,15 +72,10 @@ func (w *Writer) chooseColumns(t *Table, from, to []value.Value) {
 		return
 	}
 	for _, i := range t.Stored {
-		if to[i].State != value.NotLogged && (from == nil || differ(&from[i], &to[i])) {
+		if to[i].State != value.NotLogged && (from == nil || !from[i].Equal(&to[i])) {
 			w.columns = append(w.columns, i)
 		}
 	}
-}
-
-// differ spares most values the call of Equal.
-func differ(a, b *value.Value) bool {
-	return a.State != b.State || string(a.Raw) != string(b.Raw) && !a.Equal(*b)
 }
 
 func (w *Writer) appendInsert(dst []byte, t *Table, image []value.Value) (_ []byte, err error) {

@@ -223,5 +223,5 @@ func changed(before, after *value.Value) compare.Truth {
 	case !known(before) || !known(after):
 		return compare.Unknown
 	}
-	return compare.Is(!before.Equal(*after))
+	return compare.Is(!before.Equal(after))
 }

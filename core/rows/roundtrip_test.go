@@ -91,7 +91,7 @@ func (s server) roundTrip(cases []columnCase) {
 			s.t.Errorf("%.40s: the contents changed", c.declared)
 		}
 		for id, v := range values[table(i)] {
-			if stored := again[table(i)][id]; !v.Equal(stored) {
+			if stored := again[table(i)][id]; !v.Equal(&stored) {
 				s.t.Errorf("%.40s: %.80x became %.80x by %.200s", c.declared, v.Raw, stored.Raw, s.insertSQL(table(i), id, v))
 			}
 		}

@@ -40,7 +40,7 @@ func (o Options) column(t *rows.Table, i int, row *rows.Row) model.ColumnChange 
 	case row.After == nil:
 		c.Before = new(o.Value(t, i, row.Before[i]))
 	default:
-		c.Changed = row.After[i].State != value.NotLogged && !row.Before[i].Equal(row.After[i])
+		c.Changed = row.After[i].State != value.NotLogged && !row.Before[i].Equal(&row.After[i])
 		before, after := o.whole(t, i, row.Before[i]), o.whole(t, i, row.After[i])
 		from := o.startNearDifference(before.Text, after.Text)
 		c.Before, c.After = new(o.clip(before, from)), new(o.clip(after, from))

@@ -1,6 +1,7 @@
 package show
 
 import (
+	"slices"
 	"strings"
 
 	"binlens/core/format"
@@ -12,8 +13,9 @@ import (
 const lineBytes = 512
 
 // ChangeLine describes a row on one line: its values, or for an update its key and what changed.
+// Without a key, the other values follow, since only they tell the row.
 func ChangeLine(change model.RowChange) string {
-	var keys, parts []string
+	var keys, parts, others []string
 	for _, c := range change.Columns {
 		had := c.Before != nil && c.Before.State != model.ValueNotLogged
 		has := c.After != nil && c.After.State != model.ValueNotLogged
@@ -28,7 +30,12 @@ func ChangeLine(change model.RowChange) string {
 			parts = append(parts, c.Name+"="+ValueLine(*c.After))
 		case has && !had:
 			parts = append(parts, c.Name+" → "+ValueLine(*c.After))
+		case had:
+			others = append(others, c.Name+"="+ValueLine(*c.Before))
 		}
+	}
+	if !slices.ContainsFunc(change.Columns, func(c model.ColumnChange) bool { return c.Key }) {
+		parts = append(parts, others...)
 	}
 	return List(append(keys, parts...))
 }

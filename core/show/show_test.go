@@ -83,3 +83,18 @@ func TestStatementsAreClippedAndMasked(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLineOfAnUpdateTellsItsRow(t *testing.T) {
+	number := func(name string) value.Column { return value.Column{Name: name, Type: value.TypeTiny} }
+	table := tableOf(number("id"), number("stock"), number("shelf"))
+	row := &rows.Row{
+		Before: []value.Value{holding(table, 0, "\x07"), holding(table, 1, "\x01"), holding(table, 2, "\x09")},
+		After:  []value.Value{holding(table, 0, "\x07"), holding(table, 1, "\x02"), holding(table, 2, "\x09")},
+	}
+	for want, key := range map[string][]int{"id=7, stock: 1 → 2": {0}, "stock: 1 → 2, id=7, shelf=9": nil} {
+		table.Key = key
+		if got := ChangeLine(Options{}.Images(table, row)); got != want {
+			t.Errorf("with key %v: got %q, want %q", key, got, want)
+		}
+	}
+}

@@ -97,7 +97,7 @@ func (w *rewinder) undo(s *step) bool {
 			continue
 		case written && isAutomatic(&after[i], s.time, isNow):
 			continue
-		case current[i].Equal(before[i]):
+		case current[i].Equal(&before[i]):
 			w.alreadyRestored = true
 			continue
 		case written || differs(&after[i], &current[i]):
@@ -142,7 +142,7 @@ func (w *rewinder) undoInsert(s *step) bool {
 	changed := false
 	for _, i := range s.shape.Stored {
 		_, written := w.later[strings.ToLower(s.shape.Columns[i].Name)]
-		if written && (current[i].State == value.NotLogged || !current[i].Equal(after[i])) {
+		if written && (current[i].State == value.NotLogged || !current[i].Equal(&after[i])) {
 			w.addConflict(changedSince, s, s.shape.Columns[i].Name)
 			changed = true
 		}

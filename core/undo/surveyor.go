@@ -279,7 +279,7 @@ func (t *seenTable) addUpdate(e *decode.Event, before, after []value.Value) {
 
 // differs reports whether an update gave a column another value, or assigned it without logging the old one.
 func differs(before, after *value.Value) bool {
-	return after.State != value.NotLogged && !before.Equal(*after)
+	return after.State != value.NotLogged && !before.Equal(after)
 }
 
 func (t *seenTable) describe() {

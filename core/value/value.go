@@ -42,7 +42,7 @@ type Value struct {
 
 // Equal reports whether two values of one column are the same, bit for bit and
 // regardless of collation. Two NULLs are equal, as are two values not logged.
-func (v Value) Equal(o Value) bool {
+func (v *Value) Equal(o *Value) bool {
 	switch {
 	case v.State != o.State:
 		return false

@@ -132,9 +132,9 @@ func sameValue(a, b value.Value) bool {
 	case (a.State == value.Diff) != (b.State == value.Diff):
 		return true
 	case a.State != value.Present || b.State != value.Present || a.Col.Type == b.Col.Type && a.Col.Charset == b.Col.Charset:
-		return a.Equal(b)
+		return a.Equal(&b)
 	case a.Col.Type == b.Col.Type && (a.Col.Charset == nil || b.Col.Charset == nil):
-		return a.Equal(b)
+		return a.Equal(&b)
 	}
 	// A replica may store the column as another type.
 	x, _ := a.AppendBareText(nil)

@@ -131,7 +131,7 @@ func (s *scanner) table(def *rows.Table) *table {
 func (s *scanner) addRow(e *decode.Event, t *table, number int) {
 	row := &s.rows.Row
 	for i := range row.After {
-		if after := &row.After[i]; after.State != value.NotLogged && !after.Col.Hidden && !row.Before[i].Equal(*after) {
+		if after := &row.After[i]; after.State != value.NotLogged && !after.Col.Hidden && !row.Before[i].Equal(after) {
 			c := &t.columns[i]
 			c.Changes++
 			c.Unsure = c.Unsure || row.Before[i].State == value.NotLogged
