@@ -51,10 +51,10 @@ func TestLabelsPassThroughTheConnectionsCharacterSet(t *testing.T) {
 		db := dbtest.Start(t, in)
 		db.Exec("SET sql_mode = ''", "CREATE DATABASE d", "USE d")
 		var want, cases []string
-		for _, client := range []string{"utf8mb4", "latin1", "binary"} {
+		for _, client := range []string{"utf8mb4", "utf8mb3", "latin1", "binary"} {
 			for _, connection := range []string{"utf8mb4", "utf8mb3", "latin1", "ascii", "utf16", "binary"} {
 				for _, column := range []string{"utf8mb4", "latin1", "koi8r", "ucs2", "binary"} {
-					for _, label := range []string{"ab", "éЖ"} {
+					for _, label := range []string{"ab", "éЖ", "😀x"} {
 						db.Exec("DROP TABLE IF EXISTS t", "SET character_set_client = "+client+", character_set_connection = "+connection)
 						refused := db.Server.Exec("CREATE TABLE t (a ENUM('" + label + "') CHARSET " + column + ")")
 						if db.Exec("SET NAMES utf8mb4"); refused == nil {
@@ -67,9 +67,10 @@ func TestLabelsPassThroughTheConnectionsCharacterSet(t *testing.T) {
 		}
 		seen := 0
 		inserted(t, db.FlushLogs(), func(v *value.Value) {
-			// Only bytes that are kept as they are may stay unknown.
+			// Only bytes that are kept as they are, or that the client cannot have sent, may stay unknown.
+			mayBeUnknown := strings.Contains(cases[seen], "binary") || strings.HasPrefix(cases[seen], "😀x utf8mb3")
 			text, reading := v.AppendText(nil)
-			if string(text) != want[seen] && (reading != value.UnknownLabels || !strings.Contains(cases[seen], "binary")) {
+			if string(text) != want[seen] && (reading != value.UnknownLabels || !mayBeUnknown) {
 				t.Errorf("%s: got %q (%v), want %q", cases[seen], text, reading, want[seen])
 			}
 			seen++

@@ -121,6 +121,10 @@ func clashes() []tale {
 
 func exactness() []tale {
 	return []tale{
+		{name: "centuries", only: isMariaDB, query: "SELECT YEAR(y) FROM t", want: "1900 1970 2000", sql: []string{
+			"CREATE TABLE t (y YEAR(2))", "INSERT INTO t VALUES (1970), ('0000'), (2000)", "!DELETE FROM t WHERE YEAR(y) = 1900", "!INSERT INTO t VALUES (2070), ('0000')"}},
+		{name: "year zero", query: "SELECT y + 0 FROM t", want: "0 2000", sql: []string{
+			"CREATE TABLE t (y YEAR)", "INSERT INTO t VALUES (0), (2000)", "!DELETE FROM t WHERE y = 0", "!INSERT INTO t VALUES (0)"}},
 		{name: "order within an event", sql: accounts("!UPDATE t SET id = id + 1 ORDER BY id DESC"), want: "1,10,a 2,20,b"},
 		{name: "bytes without a key", want: "NULL,1 a,1", sql: []string{"CREATE TABLE t (s VARCHAR(3), n INT)",
 			"INSERT INTO t VALUES ('a',1),(NULL,1)", "!INSERT INTO t VALUES ('A',1),('a ',1),(NULL,1)"}},

@@ -59,6 +59,12 @@ func (v *Value) appendMatch(dst []byte, column string, d Dialect) ([]byte, error
 		if f, _ := v.float(); !math.IsNaN(f) && !math.IsInf(f, 0) {
 			return appendDoubleLiteral(equals, f), nil
 		}
+	case TypeYear:
+		out := strconv.AppendUint(equals, v.Ordinal(), 10)
+		if c.Display.ShortYear { // which = compares without its century. Its zero is the year 1900.
+			out = strconv.AppendUint(append(append(append(out, " AND YEAR("...), column...), ") = "...), max(v.Ordinal(), 1900), 10)
+		}
+		return out, nil
 	case TypeBit:
 		return strconv.AppendUint(equals, v.Ordinal(), 10), nil
 	case TypeEnum, TypeSet:

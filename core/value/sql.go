@@ -81,7 +81,11 @@ func (v *Value) AppendSQL(dst []byte, d Dialect) ([]byte, error) {
 		return append(strconv.AppendUint(append(dst, "b'"...), v.Ordinal(), 2), '\''), nil
 	case TypeJSON, TypeTypedArray:
 		return v.appendJSONSQL(dst, d)
-	case TypeDecimal, TypeYear:
+	case TypeYear:
+		if v.Ordinal() != 0 { // zero is quoted, or a YEAR(2) would store 2000
+			return v.appendExactText(dst, len(dst))
+		}
+	case TypeDecimal:
 		return v.appendExactText(dst, len(dst))
 	}
 	out, err := v.appendExactText(append(dst, '\''), len(dst))

@@ -18,8 +18,8 @@ const (
 	pagesInRead = 50
 )
 
-// fetchEnds caches the ends of a file and of those after it. A read that fails is
-// passed over: the fault may be another file's, and shows when that is read alone.
+// fetchEnds caches the ends of a file and of those after it. The files of a
+// read that fails are read alone from then on, which tells whose fault it was.
 func (ps *pages) fetchEnds(file *File) {
 	reads := slices.Collect(slices.Chunk(ps.missingEnds(file), pagesInRead))
 	var pending []js.Value
@@ -31,8 +31,10 @@ func (ps *pages) fetchEnds(file *File) {
 		return
 	}
 	for i, wanted := range reads {
-		if buffer := results.Index(i).Get("value"); !buffer.IsUndefined() {
-			_ = ps.keepAll(wanted, buffer)
+		if buffer := results.Index(i).Get("value"); buffer.IsUndefined() || ps.keepAll(wanted, buffer) != nil {
+			for _, p := range wanted {
+				p.file.alone = true
+			}
 		}
 	}
 }
@@ -44,7 +46,7 @@ func (ps *pages) missingEnds(file *File) (ends []page) {
 		if file.Size > wholeFileSize {
 			own = []page{{file: file, end: headSize}, {file: file, start: file.Size - tailSize, end: file.Size}}
 		}
-		if _, cached := ps.find(file, 0, own[0].end); !cached {
+		if _, cached := ps.find(file, 0, own[0].end); !cached && !file.alone {
 			ends = append(ends, own...)
 		}
 		size += sizeOf(own)

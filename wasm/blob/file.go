@@ -39,6 +39,7 @@ type File struct {
 	reader *Reader
 	blob   js.Value
 	next   *File // opened after it
+	alone  bool  // a read of it with others has failed
 	// The reads from runStart up to runEnd have followed one another.
 	runStart, runEnd int64
 }

@@ -51,7 +51,7 @@ func (ps *pages) find(file *File, start, end int64) (*page, bool) {
 
 // fetch reads a page that holds a file from start up to end.
 func (ps *pages) fetch(file *File, start, end int64) (*page, error) {
-	if end <= headSize {
+	if end <= headSize && !file.alone {
 		ps.fetchEnds(file)
 		if p, found := ps.find(file, start, end); found {
 			return p, nil

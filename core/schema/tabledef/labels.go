@@ -40,11 +40,13 @@ func (env Env) storedLabels(labels []ddl.Label, cs *charset.Charset) []ddl.Label
 func (env Env) received(text string, cs *charset.Charset) (label ddl.Label, known bool) {
 	held := env.Connection
 	switch {
+	case env.Client.Stored(text) != text: // as an emoji in utf8mb3, which servers take byte by byte
+		return unknownLabel, false
 	case held == charset.Binary:
 		held = env.Client
 	case env.Client == charset.Binary:
 		read, ok := held.AppendUTF8(nil, []byte(text))
-		if !ok || strings.ContainsRune(text, utf8.RuneError) {
+		if !ok || strings.ContainsRune(text, utf8.RuneError) || held.Stored(string(read)) != string(read) {
 			return unknownLabel, false
 		}
 		text = string(read)
