@@ -67,7 +67,7 @@ func TestTextAndSQL(t *testing.T) {
 		{value.Column{Type: value.TypeTime2, Scale: 2}, "\x7f\xff\xff\xe7", "-00:00:00.25", "'-00:00:00.25'"},
 		{value.Column{Type: value.TypeTimestamp2, Scale: 3}, "\x00\x00\x00\x01\x09\xc4", "1970-01-01 00:00:01.250", "'1970-01-01 00:00:01.250'"},
 		{value.Column{Type: value.TypeTimestamp2}, "\xff\xff\xff\xff", "2106-02-07 06:28:15", "'2106-02-07 06:28:15'"},
-		{value.Column{Type: value.TypeYear}, "\x00", "0000", "0000"},
+		{value.Column{Type: value.TypeYear}, "\x00", "0000", "'0000'"},
 		{value.Column{Type: value.TypeFloat}, "\xff\xff\x7f\x7f", "3.4028235e38", "3.4028234663852886e38"},
 		{value.Column{Type: value.TypeBit, Length: 10}, "\x01\x02", "258", "b'100000010'"},
 		{value.Column{Type: value.TypeChar, Length: 4, Charset: charset.Binary}, "a", "0x61000000", "X'61000000'"},
