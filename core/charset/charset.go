@@ -179,6 +179,9 @@ func validUTF8Prefix(src []byte) int {
 	}
 }
 
+// IsASCII reports whether every byte of src is below 0x80.
+func IsASCII(src []byte) bool { return ASCIIPrefix(src) == len(src) }
+
 // ASCIIPrefix returns the number of leading bytes of src below 0x80.
 func ASCIIPrefix(src []byte) int {
 	n := 0

@@ -3,6 +3,7 @@ package filter
 import (
 	"unicode/utf8"
 
+	"binlens/core/charset"
 	"binlens/core/decode"
 	"binlens/core/event"
 	"binlens/core/filter/compare"
@@ -107,7 +108,7 @@ func lostChange(e *decode.Event) bool {
 
 func (t *tableTest) statement(e *decode.Event) verdict {
 	sql := e.Query.SQL
-	if !isASCII(sql) {
+	if !charset.IsASCII(sql) {
 		sql = e.ClientCharset().AppendDisplay(nil, sql)
 	}
 	tables := sqltext.Tables(sql, string(e.Query.DB))

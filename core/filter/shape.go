@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"strconv"
 
+	"binlens/core/charset"
 	"binlens/core/decode"
 	"binlens/core/event"
 	"binlens/core/filter/syntax"
@@ -43,7 +44,7 @@ func (s *Shaper) Read(e *decode.Event) bool {
 		return statement.Size > 0
 	}
 	sql := statement.Text
-	if !isASCII(sql) {
+	if !charset.IsASCII(sql) {
 		s.decoded = e.ClientCharset().AppendDisplay(s.decoded[:0], sql)
 		sql = s.decoded
 	}

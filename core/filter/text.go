@@ -13,8 +13,6 @@ import (
 	"binlens/core/value"
 )
 
-func isASCII(b []byte) bool { return charset.ASCIIPrefix(b) == len(b) }
-
 // textTest searches statements, values or both.
 type textTest struct {
 	needle       *compare.Needle
@@ -109,7 +107,7 @@ func (t *textTest) event(e *decode.Event) verdict {
 }
 
 func (t *textTest) inStatement(e *decode.Event, sql []byte) bool {
-	if !isASCII(sql) {
+	if !charset.IsASCII(sql) {
 		if client := e.ClientCharset(); client != nil && !client.IsUTF8() {
 			t.decoded = client.AppendDisplay(t.decoded[:0], sql)
 			sql = t.decoded

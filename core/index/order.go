@@ -139,7 +139,7 @@ func compareStarts(a, b *probed) int {
 // progress grows with the transactions that came before the file.
 func (f *File) progress() (sum uint64) {
 	for _, s := range f.Previous.Sources {
-		sum += s.Intervals[len(s.Intervals)-1].Last
+		sum += s.Span().Last
 	}
 	return sum
 }

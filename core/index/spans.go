@@ -61,8 +61,8 @@ func (b *builder) guess(batch []span) (piece pool.Piece[[]scanRange]) {
 	var bytes int64
 	for _, s := range batch {
 		f := b.files[s.file]
-		r := scanRange{From: decode.Mark{File: s.file, Point: stream.Start(f.Log), SourceFile: inheritedSource}, Until: s.to}
-		if r.Rankings = b.rankings.floors(); s.from > f.Log.Start {
+		r := scanRange{From: decode.Mark{File: s.file, Point: stream.Start(f.Log), SourceFile: inheritedSource}, Until: s.to, Rankings: b.rankings.floors()}
+		if s.from > f.Log.Start {
 			r.Guess = true
 			r.From.Point = stream.Point{Offset: s.from, Format: f.Format, Context: f.context}
 			if f.Format == nil || !f.readable {

@@ -161,7 +161,8 @@ func (t Task[E, P, R]) work(ctx context.Context, p *Pool[E], l *link[E], orders 
 		value, err := t.runOn(ctx, p.env, l, o.piece)
 		o.done <- result[R]{value, err}
 		// With one thread, the results would otherwise wait until the orders run out.
-		if runtime.Gosched(); l == nil {
+		runtime.Gosched()
+		if l == nil {
 			p.holdBack(ctx, 0)
 		}
 	}

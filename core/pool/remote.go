@@ -80,13 +80,10 @@ func (t Task[E, P, R]) call(ctx context.Context, l *link[E], params P) (R, error
 // Servable is a Task of any parameter and result type.
 type Servable[E any] interface {
 	name() string
-	brief() bool
 	serve(ctx context.Context, c *codec, env envelope[*E], body []byte) (result, bulk []byte, err error)
 }
 
 func (t Task[E, P, R]) name() string { return t.Name }
-
-func (t Task[E, P, R]) brief() bool { return t.Bulk != nil }
 
 func (t Task[E, P, R]) serve(ctx context.Context, c *codec, env envelope[*E], body []byte) (result, bulk []byte, err error) {
 	request, _, err := decode[envelope[P]](c, body)
@@ -111,7 +108,6 @@ type Server[E any] struct {
 	tasks  []Servable[E]
 	used   buffers
 	codec  codec
-	turn   sync.Mutex
 	mu     sync.Mutex
 	env    envelope[*E]
 }
@@ -141,7 +137,7 @@ func (s *Server[E]) Serve(ctx context.Context, w io.Writer, task string, body []
 	s.mu.Lock()
 	env := s.env
 	s.mu.Unlock()
-	result, bulk, err := s.run(ctx, s.tasks[i], env, body)
+	result, bulk, err := s.tasks[i].serve(s.used.offer(ctx), &s.codec, env, body)
 	if err != nil {
 		return err
 	}
@@ -150,15 +146,6 @@ func (s *Server[E]) Serve(ctx context.Context, w io.Writer, task string, body []
 		_, err = w.Write(bulk)
 	}
 	return err
-}
-
-func (s *Server[E]) run(ctx context.Context, t Servable[E], env envelope[*E], body []byte) (result, bulk []byte, err error) {
-	// Several brief calls wait here at a time. Side by side they would end no sooner, and each need caches of its own.
-	if t.brief() {
-		s.turn.Lock()
-		defer s.turn.Unlock()
-	}
-	return t.serve(s.used.offer(ctx), &s.codec, env, body)
 }
 
 func (s *Server[E]) receive(body []byte) error {

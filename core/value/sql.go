@@ -136,7 +136,7 @@ func (v *Value) isOwnUTF8() bool {
 		return utf8.Valid(v.Raw)
 	}
 	// The Japanese sets have a second backslash, which conversion may pick.
-	return set.ASCII && charset.ASCIIPrefix(v.Raw) == len(v.Raw) && (set.Reversible || plainPrefix(v.Raw) == len(v.Raw))
+	return set.ASCII && charset.IsASCII(v.Raw) && (set.Reversible || plainPrefix(v.Raw) == len(v.Raw))
 }
 
 func (v *Value) appendFloatSQL(dst []byte) ([]byte, error) {

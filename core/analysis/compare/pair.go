@@ -108,7 +108,7 @@ func (p *Pair) executedBefore(side int) gtid.Set {
 	sources := slices.Clone(p.files(side)[0].Previous.Sources)
 	for i, s := range sources {
 		if s.Origin.Kind == gtid.MariaDB { // it lists only the last of each
-			sources[i].Intervals = []gtid.Interval{{First: 0, Last: s.Intervals[len(s.Intervals)-1].Last}}
+			sources[i].Intervals = []gtid.Interval{{First: 0, Last: s.Span().Last}}
 		}
 	}
 	return gtid.NewSet(sources)

@@ -103,7 +103,7 @@ func (l *Literal) textTest(c *value.Column, op Operator) Test {
 	if isAddress(c) {
 		want = bytes.ToLower(want)
 	}
-	ascii := charset.ASCIIPrefix(want) == len(want)
+	ascii := charset.IsASCII(want)
 	var text []byte
 	test := Test{Judge: func(v *value.Value) Truth {
 		var reading value.Reading

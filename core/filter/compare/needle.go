@@ -147,5 +147,5 @@ func (n *Needle) starts(b []byte) bool {
 // verbatimIn reports whether text in a character set that holds the needle
 // holds the needle's own bytes. An unknown character set is read as UTF-8.
 func (n *Needle) verbatimIn(c *charset.Charset) bool {
-	return c == nil || c.IsUTF8() || c == charset.Binary || c.ASCII && c.Reversible && charset.ASCIIPrefix(n.text) == len(n.text)
+	return c == nil || c.IsUTF8() || c == charset.Binary || c.ASCII && c.Reversible && charset.IsASCII(n.text)
 }

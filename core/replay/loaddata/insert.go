@@ -14,7 +14,7 @@ import (
 // that was nothing. It is one so that a logged INSERT_ID numbers all rows. Set
 // is the file's character set; if nil, text other than ASCII is an error.
 func (s *Statement) Insert(data []byte, set *charset.Charset) ([]byte, error) {
-	switch ascii := charset.ASCIIPrefix(data) == len(data); {
+	switch ascii := charset.IsASCII(data); {
 	case set == nil && !ascii:
 		return nil, errors.New("the character set of its file is that of the database, which is unknown")
 	case set != nil && (!set.ASCII || !ascii && set.MaxBytes > 1 && !set.IsUTF8()):

@@ -11,8 +11,6 @@ import (
 
 var unknownLabel = ddl.Label{Text: "?", Raw: true}
 
-func isASCII(text string) bool { return charset.ASCIIPrefix([]byte(text)) == len(text) }
-
 // storedLabels decodes the labels given as bytes. As servers do, it drops trailing spaces, and characters that cs lacks become ?.
 func (env Env) storedLabels(labels []ddl.Label, cs *charset.Charset) []ddl.Label {
 	labels = slices.Clone(labels)
@@ -53,7 +51,7 @@ func (env Env) received(text string, cs *charset.Charset) (label ddl.Label, know
 	default:
 		text = held.Stored(text)
 	}
-	plain := held.ASCII && isASCII(text)
+	plain := held.ASCII && charset.IsASCII([]byte(text))
 	switch {
 	case env.Connection != charset.Binary && cs != charset.Binary, plain && (cs == nil || cs.ASCII):
 		return ddl.Label{Text: text}, true
@@ -80,7 +78,7 @@ func reinterpreted(labels []ddl.Label, from, to *charset.Charset) []ddl.Label {
 	keepsASCII := (from == nil || from.ASCII) && (to == nil || to.ASCII)
 	labels = slices.Clone(labels)
 	for i, label := range labels {
-		if !keepsASCII || !isASCII(label.Text) || strings.Contains(label.Text, "\x00") {
+		if !keepsASCII || !charset.IsASCII([]byte(label.Text)) || strings.Contains(label.Text, "\x00") {
 			labels[i] = unknownLabel
 		}
 	}
